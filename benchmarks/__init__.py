@@ -1,0 +1,1 @@
+"""Accuracy and speed measurements; run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""The networks: shipped weights, inference, training and the scene renderer. Internal."""

@@ -1,0 +1,142 @@
+"""What happened on the table: the types that vision writes and the rules read.
+
+Millimetres: x runs from the head cushion (0) to the foot cushion, and y from the right cushion (0) to the left one,
+as seen from the head end. Times are seconds on the video's clock.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Point = tuple[float, float]
+PathPoint = tuple[float, float, float, float, float]  # t, x px, y px, x mm, y mm
+PocketName = Literal["head-left", "head-right", "side-left", "side-right", "foot-left", "foot-right"]
+CushionName = Literal["head", "foot", "left", "right"]
+
+
+class Fact(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Table(Fact):
+    """The playing area, between the cushion noses."""
+
+    length_mm: float
+    width_mm: float
+    ball_radius_mm: float
+
+
+class Ball(Fact):
+    ball: str
+    px: Point | None = None
+    mm: Point | None = None
+    radius_px: float | None = None
+    confidence: float | None = None  # in the name
+
+
+class Pin(Fact):
+    pin: str
+    px: Point | None = None
+    mm: Point | None = None
+    standing: bool = True
+
+
+class Margin(Fact):
+    """How close a call was."""
+
+    value: float
+    unit: Literal["ms", "mm"]
+    text: str  # "the 3 first, by 4 ms"
+
+
+class Happening(Fact):
+    t: float | None = None
+    px: Point | None = None
+    mm: Point | None = None
+    confidence: float | None = None
+    margin: Margin | None = None
+
+
+class Contact(Happening):
+    type: Literal["ball"] = "ball"
+    balls: tuple[str, str]
+
+
+class Cushion(Happening):
+    type: Literal["cushion"] = "cushion"
+    ball: str
+    cushion: CushionName | None = None
+
+
+class Pot(Happening):
+    type: Literal["pocket"] = "pocket"
+    ball: str
+    pocket: PocketName | None = None
+
+
+class PinFall(Happening):
+    type: Literal["pin"] = "pin"
+    pin: str
+    by: str
+
+
+class OffTable(Happening):
+    type: Literal["off_table"] = "off_table"
+    ball: str | None = None
+    pin: str | None = None
+
+
+class Touch(Happening):
+    """A ball or pin moved, lifted or put down by anything but a stroke."""
+
+    type: Literal["touch"] = "touch"
+    ball: str | None = None
+    pin: str | None = None
+
+
+class Push(Happening):
+    type: Literal["push"] = "push"
+
+
+Event = Annotated[Contact | Cushion | Pot | PinFall | OffTable | Touch | Push, Field(discriminator="type")]
+
+
+class Rival(Fact):
+    """Another explanation that also fits the pictures."""
+
+    weight: float  # its probability
+    reason: str  # "the 5 may have been hit before the 3"
+    events: tuple[Event, ...] | None = None  # None: the shot's own events
+    renames: dict[str, str] = {}  # applied at once to events and layouts: {"2": "4", "4": "2"}
+
+
+class Call(Fact):
+    ball: str
+    pocket: PocketName | None = None
+
+
+class Shot(Fact):
+    kind: Literal["stroke", "handling", "touch"] = "stroke"
+    start: float | None = None
+    end: float | None = None
+    review: bool = False
+    events: tuple[Event, ...] = ()
+
+    # What the camera saw. None: no positions are known.
+    table: Table | None = None
+    before: tuple[Ball, ...] | None = None
+    after: tuple[Ball, ...] | None = None
+    pins_before: tuple[Pin, ...] = ()
+    pins_after: tuple[Pin, ...] = ()
+    paths: dict[str, tuple[PathPoint, ...]] = {}
+    head_known: bool = True  # while False, head and foot may be the other way round
+    racked: bool = False  # the balls stood in a fresh rack before this stroke
+    rivals: tuple[Rival, ...] = ()
+    unseen: tuple[Literal["contact", "gap", "end"], ...] = ()  # parts of the stroke that no frame shows
+    suspicions: tuple[Literal["double_hit", "push"], ...] = ()  # flagged, never called
+    near_misses: tuple[Margin, ...] = ()  # "the 3 stopped 6 mm short of the cushion"
+
+    # What the player said.
+    call: Call | None = None
+    push_out: bool = False
+    nominated: str | None = None

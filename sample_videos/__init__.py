@@ -1,0 +1,1 @@
+"""Short rendered clips, each with its truth."""

@@ -1,0 +1,1 @@
+"""The command line, the store, the API and the pages. Internal."""

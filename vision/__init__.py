@@ -1,0 +1,1 @@
+"""Frames in, shots out. Knows no game's rules. Internal."""

@@ -1,0 +1,41 @@
+"""What a watcher tells its caller. All of it pickles, so it can cross from a camera's process."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from referee.shots import Ball, Pin, Shot
+
+NoticeKind = Literal["table_found", "no_table", "view_lost", "view_back", "camera_moved", "gap"]
+
+
+@dataclass(frozen=True)
+class StrokeBegan:
+    t: float
+
+
+@dataclass(frozen=True)
+class ShotSeen:
+    """A stroke or a handling is over. An amendment replaces the last stroke: a late drop, or a hidden ball found."""
+
+    shot: Shot
+    amends: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    t: float
+    kind: NoticeKind
+    text: str
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The table as it stands now."""
+
+    t: float
+    balls: tuple[Ball, ...]
+    pins: tuple[Pin, ...]
+    moving: bool
+
+
+Observation = StrokeBegan | ShotSeen | Notice
