@@ -1,28 +1,82 @@
 """The `cueref` command. Each command's module imports its heavy libraries only when it runs."""
 
+import io
+import os
 import sys
-from importlib import import_module
+from importlib import import_module, metadata
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
 from referee.errors import InputError
 
 COMMANDS = ("demo", "analyze", "detect", "rule", "serve", "batch", "train", "break_and_run")
+BAD_INPUT = 2
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="A referee for cue sports that watches the table through one camera.")(lambda: None)
+    app = typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
+    )
+    app.callback(invoke_without_command=True)(_cueref)
     for name in COMMANDS:
         if find_spec(f"service.cli.{name}"):
             import_module(f"service.cli.{name}").register(app)
     return app
 
 
-def main() -> None:
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cueref {metadata.version('cueref')}")
+        raise typer.Exit
+
+
+def _cueref(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A referee for cue sports that watches the table through one camera."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+    elif context.invoked_subcommand != "train":
+        # Our matrices are tiny, and OpenBLAS's idle threads spin on the cores that decoding needs.
+        for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+            os.environ.setdefault(variable, "1")
+
+
+def _write_any_name() -> None:
+    """Redirected output on Windows is in a legacy code page, which can't hold most names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if chosen else "utf-8", errors="replace")
+
+
+def _usage_sentence(error: typer.TyperException) -> str:
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "cueref"
+    return f"{error.format_message().rstrip('.?').replace('. Did', '; did')}: see `{command} --help`."
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status."""
     try:
-        build_app()()
+        status = build_app()(arguments, prog_name="cueref", standalone_mode=False)
     except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+        sentence = str(error)
+    except typer.TyperException as error:
+        sentence = _usage_sentence(error)
+    except typer.Abort:
+        return 1
+    else:
+        return status if isinstance(status, int) else 0
+    print("".join(letter if letter.isprintable() else " " for letter in sentence), file=sys.stderr)
+    return BAD_INPUT
+
+
+def main() -> None:
+    _write_any_name()
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,66 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from referee.errors import InputError
+
+
+def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, an output that can't be written or that would destroy another file in use."""
+    with _plain_errors(path):
+        if any(_same_file(path, other) for other in inputs):
+            raise InputError(f"{path} is named twice, and writing it would destroy the other: choose another output.")
+        if path.is_dir():
+            raise InputError(f"{path} is a folder: give the output a file name.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent} to write {path.name} in: create it, or choose another.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path} is read-only: choose another output.")
+        if not _is_stream(path):
+            trial = _beside(path.resolve())
+            trial.touch()
+            trial.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary name to write to, which takes `path`'s place if all goes well."""
+    with _plain_errors(path):
+        if _is_stream(path):
+            yield path
+            return
+        target = path.resolve()
+        temporary = _beside(target)
+        try:
+            yield temporary
+            with temporary.open("r+b") as file:
+                os.fsync(file.fileno())
+            temporary.replace(target)
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, is written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.part")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path} can't be written ({error.strerror}): make room, or choose another place.") from None
