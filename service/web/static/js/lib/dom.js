@@ -1,0 +1,35 @@
+// Builds elements. Strings always become text, never markup.
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
+    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+const nodes = (children) => children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+
+export const h = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+export const fill = (element, ...children) => element.replaceChildren(...nodes(children));
+
+const drawnFrom = new WeakMap();
+
+/** Draws again only when `data` has changed, so that a button isn't replaced under a finger. */
+export function redraw(element, data, draw) {
+  const key = JSON.stringify(data) ?? "";
+  if (drawnFrom.get(element) === key) return;
+  drawnFrom.set(element, key);
+  fill(element, draw(data));
+}
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `/static/icons.svg#${name}` }));
