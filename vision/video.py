@@ -195,12 +195,14 @@ def _decode(
 
 def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.Packet[av.VideoStream] | None"]:
     """The stream's packets, read past errors, then None to flush the decoder."""
-    errors = 0
+    errors, is_avi = 0, container.format.name == "avi"
     while errors < MAX_READ_ERRORS:
         try:
             for packet in container.demux(stream):
                 if packet.size:
                     errors = 0
+                    if is_avi:
+                        packet.pts = packet.dts  # the only stamp that AVI stores; the other is FFmpeg's guess
                     yield packet
             break
         except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream

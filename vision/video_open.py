@@ -11,7 +11,9 @@ MAX_SIDE_PX = 8192  # 8K; a larger picture would not fit a club PC's memory, sev
 MAX_PIXELS = 8192 * 4352
 
 # Only containers that hold their own pictures: a playlist names other files, or addresses on the network.
-_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,mxf,ogg,nut,dhav,dv,wtv,rm,ivf,h264,hevc,m4v,mjpeg,yuv4mpegpipe"  # fmt: skip # noqa: E501
+_CONTAINERS = (
+    "mov,matroska,avi,mpegts,mpeg,flv,asf,mxf,ogg,nut,dhav,dv,wtv,rm,ivf,mpegvideo,h264,hevc,m4v,mjpeg,yuv4mpegpipe"
+)
 _PICTURE_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8")
 
 
