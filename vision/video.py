@@ -14,6 +14,7 @@ from av.container import InputContainer
 
 from referee.errors import InputError
 from vision.video_clock import SAME_TIME_S, steady_times
+from vision.video_decode import decode_pictures, frame_interval_s, seek
 from vision.video_frame import Frame
 from vision.video_open import check_size, open_video
 
@@ -23,9 +24,7 @@ AHEAD_BYTES = 48_000_000  # decoded pictures waiting for the consumer: enough to
 MAX_DECODER_THREADS = 4  # each holds pictures of its own, and more would outrun the analysis anyway
 SQUARE_ENOUGH = 0.01  # pixels within 1% of square are only an encoder's rounding
 MISSING_END_S = 1.0  # headers overstate the length by less than this
-DEFAULT_STEP_S = 1 / 25  # for a file that states no frame rate
 SEEK_BACK_S = 2.0  # a usual distance between key frames
-MAX_READ_ERRORS = 100  # in a row; past this the rest of the file is rubbish
 LOOKAHEAD = 3  # pictures held to mend repeated or swapped stamps
 AVI_LOOKAHEAD = 17  # AVI stamps in decoding order, and H.264 reorders by up to 16 pictures
 
@@ -40,10 +39,9 @@ class VideoFile:
         self._readers: list[_ReadAhead] = []
         container, stream = open_video(self.path)
         with container:
-            rate = stream.guessed_rate or stream.average_rate
-            self.step_s = 1 / float(rate) if rate and 1 <= rate <= 1000 else DEFAULT_STEP_S
+            self.step_s = frame_interval_s(stream)
             self._lookahead = AVI_LOOKAHEAD if container.format.name == "avi" else LOOKAHEAD
-            first = next(steady_times(_decode(container, stream), self.step_s, self._lookahead), None)
+            first = next(steady_times(decode_pictures(container, stream), self.step_s, self._lookahead), None)
             if first is None:
                 raise InputError(f"{self.path} holds no picture that can be decoded: copy or record the video again.")
             picture = first.item[0]
@@ -128,9 +126,9 @@ class VideoFile:
         container, stream = open_video(self.path)
         with container:
             stream.thread_type, stream.thread_count = "AUTO", self._threads
-            if seek_s is not None and not _seek(container, stream, self._origin_s + seek_s):
+            if seek_s is not None and not seek(container, stream, self._origin_s + seek_s):
                 return
-            for timed in steady_times(_decode(container, stream), self.step_s, self._lookahead):
+            for timed in steady_times(decode_pictures(container, stream), self.step_s, self._lookahead):
                 picture, after_loss = timed.item
                 if seek_s is not None and picture.pts is None:
                     return  # with no stamps, only counting from the start tells the time
@@ -173,51 +171,6 @@ class _ReadAhead:
                 self._queue.get_nowait()  # leaves room for the one frame and the ending that may still come
         if self._thread is not threading.current_thread():
             self._thread.join()
-
-
-def _decode(
-    container: InputContainer, stream: av.VideoStream
-) -> Iterator[tuple[tuple[av.VideoFrame, bool], float | None]]:
-    """Every picture that can be decoded, whether data was lost just before it, and its stamp in seconds."""
-    started = lost = False
-    for packet in _packets(container, stream):
-        try:
-            pictures = stream.codec_context.decode(packet)
-        except av.FFmpegError:
-            lost = started  # a recording may begin between key frames, which is no damage
-            continue
-        lost |= started and packet is not None and packet.is_corrupt
-        for picture in pictures:
-            stamp = None if picture.pts is None or not stream.time_base else float(picture.pts * stream.time_base)
-            yield (picture, lost), stamp
-            started, lost = True, False
-
-
-def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.Packet[av.VideoStream] | None"]:
-    """The stream's packets, read past errors, then None to flush the decoder."""
-    errors, is_avi = 0, container.format.name == "avi"
-    while errors < MAX_READ_ERRORS:
-        try:
-            for packet in container.demux(stream):
-                if packet.size:
-                    errors = 0
-                    if is_avi:
-                        packet.pts = packet.dts  # the only stamp that AVI stores; the other is FFmpeg's guess
-                    yield packet
-            break
-        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
-            errors += 1
-    yield None
-
-
-def _seek(container: InputContainer, stream: av.VideoStream, stamp_s: float) -> bool:
-    if not stream.time_base:
-        return False
-    try:
-        container.seek(int(stamp_s / stream.time_base), stream=stream)
-    except av.FFmpegError:
-        return False
-    return True
 
 
 def _square_pixel_size(picture: av.VideoFrame, stream: av.VideoStream) -> tuple[int, int]:

@@ -29,6 +29,7 @@ FORMS = {
     "bt709.mp4": {"colorspace": 1},
     "rgb.mkv": {"codec": "ffv1", "pix_fmt": "bgr0", "color_range": 2},
     "late-start.mkv": {"stamps": range(3000, 3030)},
+    "late-start.avi": {"stamps": range(20, 50)},
 }
 
 

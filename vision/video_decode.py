@@ -1,0 +1,74 @@
+"""Decodes whatever can be decoded of a video stream, reading past damage."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TypeAlias
+
+import av
+from av.container import InputContainer
+
+Packet: TypeAlias = "av.Packet[av.VideoStream]"
+
+DEFAULT_INTERVAL_S = 1 / 25  # for a file that states no believable frame rate
+MAX_READ_ERRORS = 100  # in a row; past this the rest of the file is rubbish
+
+
+def frame_interval_s(stream: av.VideoStream) -> float:
+    rate = stream.guessed_rate or stream.average_rate
+    return 1 / float(rate) if rate and 1 <= rate <= 1000 else DEFAULT_INTERVAL_S
+
+
+def decode_pictures(
+    container: InputContainer, stream: av.VideoStream
+) -> Iterator[tuple[tuple[av.VideoFrame, bool], float | None]]:
+    """Each picture, whether data was lost just before it, and its stamp in seconds."""
+    packets = _packets(container, stream)
+    if container.format.name == "avi":
+        packets = _with_avi_stamps(packets, stream)
+    started = lost = False
+    for packet in chain(packets, [None]):  # None flushes the decoder
+        try:
+            pictures = stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            lost = started  # a recording may begin between key frames, which is no damage
+            continue
+        lost |= started and packet is not None and packet.is_corrupt
+        for picture in pictures:
+            stamp = None if picture.pts is None or not stream.time_base else float(picture.pts * stream.time_base)
+            yield (picture, lost), stamp
+            started, lost = True, False
+
+
+def seek(container: InputContainer, stream: av.VideoStream, stamp_s: float) -> bool:
+    """Go to a key frame at or before the stamp, if this container can."""
+    if not stream.time_base:
+        return False
+    try:
+        container.seek(int(stamp_s / stream.time_base), stream=stream)
+    except av.FFmpegError:
+        return False
+    return True
+
+
+def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator[Packet]:
+    errors = 0
+    while errors < MAX_READ_ERRORS:
+        try:
+            for packet in container.demux(stream):
+                if packet.size:
+                    errors = 0
+                    yield packet
+            return
+        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+            errors += 1
+
+
+def _with_avi_stamps(packets: Iterator[Packet], stream: av.VideoStream) -> Iterator[Packet]:
+    """AVI stores only a place in decoding order; the display stamp is FFmpeg's guess, and often wrong."""
+    opening = list(islice(packets, 2))
+    for packet in chain(opening, packets):
+        packet.pts = packet.dts
+        if packet.dts == 0 and opening[-1].dts and stream.time_base:
+            # It can't store a late start either, and pads after the first picture instead. That is no gap.
+            packet.pts = max(opening[-1].dts - round(frame_interval_s(stream) / stream.time_base), 0)
+        yield packet
