@@ -1,0 +1,1 @@
+"""The scene renderer: labelled stills for training, and clips with exact truth for tests."""
