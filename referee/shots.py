@@ -12,18 +12,21 @@ Point = tuple[float, float]
 PathPoint = tuple[float, float, float, float, float]  # t, x px, y px, x mm, y mm
 PocketName = Literal["head-left", "head-right", "side-left", "side-right", "foot-left", "foot-right"]
 CushionName = Literal["head", "foot", "left", "right"]
+Verdict = Literal["legal", "foul"]
+
+MAX_TABLE_MM = 100_000  # far past any table, and keeps the geometry finite
 
 
 class Fact(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class Table(Fact):
     """The playing area, between the cushion noses."""
 
-    length_mm: float
-    width_mm: float
-    ball_radius_mm: float
+    length_mm: float = Field(gt=0, le=MAX_TABLE_MM)
+    width_mm: float = Field(gt=0, le=MAX_TABLE_MM)
+    ball_radius_mm: float = Field(ge=1, le=MAX_TABLE_MM)
 
 
 class Ball(Fact):
@@ -60,6 +63,7 @@ class Happening(Fact):
 class Contact(Happening):
     type: Literal["ball"] = "ball"
     balls: tuple[str, str]
+    simultaneous: bool = False  # at the same instant as the contact before it
 
 
 class Cushion(Happening):
@@ -98,7 +102,14 @@ class Push(Happening):
     type: Literal["push"] = "push"
 
 
-Event = Annotated[Contact | Cushion | Pot | PinFall | OffTable | Touch | Push, Field(discriminator="type")]
+class CalledFoul(Happening):
+    """A foul that a person saw."""
+
+    type: Literal["foul"] = "foul"
+    foul: Literal["double_hit", "balls_moving", "misplaced", "called"] = "called"
+
+
+Event = Annotated[Contact | Cushion | Pot | PinFall | OffTable | Touch | Push | CalledFoul, Field(discriminator="type")]
 
 
 class Rival(Fact):
@@ -115,7 +126,19 @@ class Call(Fact):
     pocket: PocketName | None = None
 
 
-class Shot(Fact):
+class Said(Fact):
+    """What a player or the referee says before a stroke."""
+
+    call: Call | None = None
+    safety: bool = False
+    push_out: bool = False
+    nominated: str | None = None
+    free_ball: bool = False  # awarded by a person
+    frozen: tuple[str, ...] = ()  # balls frozen to a cushion
+    touching: tuple[str, ...] = ()  # balls that the cue ball touches
+
+
+class Shot(Said):
     kind: Literal["stroke", "handling", "touch"] = "stroke"
     start: float | None = None
     end: float | None = None
@@ -136,7 +159,12 @@ class Shot(Fact):
     suspicions: tuple[Literal["double_hit", "push"], ...] = ()  # flagged, never called
     near_misses: tuple[Margin, ...] = ()  # "the 3 stopped 6 mm short of the cushion"
 
-    # What the player said.
-    call: Call | None = None
-    push_out: bool = False
-    nominated: str | None = None
+    # What the match log adds.
+    source: Literal["camera", "person"] | None = None  # None: a camera if there are a time and a layout
+    shooter: str | None = None  # None: the player at the table
+    verdict: Verdict | None = None  # a person's word, which outranks the events
+
+    @property
+    def by_camera(self) -> bool:
+        """A camera's shot is never refused; a person's is, if it is impossible."""
+        return self.source == "camera" if self.source else self.start is not None and self.before is not None

@@ -1,0 +1,134 @@
+"""What a match log holds: entries (what happened, what was said) and edits (undo, redo, corrections)."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from referee.setup import Count
+from referee.shots import Ball, Fact, Pin, Said, Shot, Table, Verdict
+
+Choice = Literal["play", "pass", "rerack", "rebreak", "miss", "replace"]
+Zone = Literal["anywhere", "kitchen", "D"]
+Group = Literal["solids", "stripes", "reds", "yellows"]
+
+
+class Decision(Fact):
+    """`rerack`: the chooser breaks a new rack (with no choice pending: the same breaker does, by agreement).
+
+    `rebreak`: the other player breaks again. `miss`: the referee calls foul and a miss, which allows `replace`.
+    """
+
+    kind: Literal["decision"] = "decision"
+    decision: Choice
+
+
+class Declaration(Said):
+    """Said before the next stroke, which may then come from a camera. It replaces any earlier declaration."""
+
+    kind: Literal["declaration"] = "declaration"
+
+
+class Concession(Fact):
+    kind: Literal["concession"] = "concession"
+    player: str | None = None  # None: the player at the table
+
+
+class NextGame(Fact):
+    kind: Literal["next_game"] = "next_game"
+    breaker: str | None = None  # None: by the set-up's `breaks`
+
+
+class Lag(Fact):
+    """Give the winner, or how far each ball stopped from the head cushion (None for a foul lag)."""
+
+    kind: Literal["lag"] = "lag"
+    winner: str | None = None
+    distances_mm: dict[str, Annotated[float, Field(ge=0)] | None] = {}
+    breaker: str | None = None  # the winner's choice; None: the winner
+
+
+class PeaDraw(Fact):
+    kind: Literal["peas"] = "peas"
+    draw: Literal["order", "secret"] = "secret"
+    peas: tuple[int, ...] | None = Field(default=None, repr=False)  # as the players are listed; None: from a seed
+    seed: int | None = Field(default=None, repr=False)  # None: the set-up's
+
+
+class SetShooter(Fact):
+    kind: Literal["shooter"] = "shooter"
+    player: str
+
+
+class Position(Fact):
+    """Sets the table, to start from any position or to bring the game back in step. What is left out stays."""
+
+    kind: Literal["position"] = "position"
+    balls: tuple[Ball, ...] | None = None
+    table: Table | None = None
+    player: str | None = None
+    ball_in_hand: Zone | Literal["none"] | None = None
+    scores: dict[str, Count] | None = None
+    groups: dict[str, Group] | None = None  # empty: an open table
+    fouls: dict[str, Annotated[int, Field(ge=0, le=2)]] | None = None  # in a row
+    on_colour: bool | None = None  # snooker: a red has just been potted
+    ball_spots: tuple[Ball, ...] | None = None  # where skittles' balls or snooker's colours start
+    pin_spots: tuple[Pin, ...] | None = None
+
+
+def kind_of(item: object) -> str | None:
+    """An item's type. A stroke or a decision may leave `kind` out."""
+    if isinstance(item, dict):
+        kind = item.get("kind", "decision" if "decision" in item else "stroke")
+    else:
+        kind = getattr(item, "kind", None)
+    if not isinstance(kind, str):
+        return None
+    return "shot" if kind in ("stroke", "handling", "touch") else kind
+
+
+_AnyEntry = (
+    Annotated[Shot, Tag("shot")]
+    | Annotated[Decision, Tag("decision")]
+    | Annotated[Declaration, Tag("declaration")]
+    | Annotated[Concession, Tag("concession")]
+    | Annotated[NextGame, Tag("next_game")]
+    | Annotated[Lag, Tag("lag")]
+    | Annotated[PeaDraw, Tag("peas")]
+    | Annotated[SetShooter, Tag("shooter")]
+    | Annotated[Position, Tag("position")]
+)
+Entry = Annotated[_AnyEntry, Discriminator(kind_of)]
+
+
+class Undo(Fact):
+    kind: Literal["undo"] = "undo"
+
+
+class Redo(Fact):
+    kind: Literal["redo"] = "redo"
+
+
+class Correction(Fact):
+    """Changes an earlier entry. What follows it is ruled again."""
+
+    kind: Literal["correction"] = "correction"
+    id: int
+    entry: Entry | None = None  # the corrected facts
+    verdict: Verdict | Literal["clear"] | None = None  # confirms or overrules a shot, or withdraws that word
+    shooter: str | None = None
+    void: bool | None = None  # True: it never happened
+    keep_shooters: bool = True  # False: work out again who played each later shot
+    amends: bool = False  # the camera's own second thoughts, which are not a step to undo
+
+
+LogItem = Annotated[
+    _AnyEntry | Annotated[Undo, Tag("undo")] | Annotated[Redo, Tag("redo")] | Annotated[Correction, Tag("correction")],
+    Discriminator(kind_of),
+]
+
+
+def without_secrets(entry: Entry) -> Entry:
+    """The entry as it may be shown in public."""
+    if isinstance(entry, PeaDraw):
+        return PeaDraw(draw=entry.draw, peas=entry.peas if entry.draw == "order" else None)
+    return entry

@@ -1,0 +1,79 @@
+"""The state of a match as anyone may see it. It holds no living player's pea."""
+
+from typing import Literal
+
+from referee.entries import Choice, Group, Zone
+from referee.rulings import Placement, Ruling
+from referee.setup import GameName, Options, Preset
+from referee.shots import Ball, Fact, Pin, Said, Table
+
+Action = Literal[
+    "lag",
+    "draw_order",
+    "draw_peas",
+    "shot",
+    "foul",
+    "call",
+    "safety",
+    "push_out",
+    "nominate",
+    "free_ball",
+    "play",
+    "pass",
+    "rerack",
+    "rebreak",
+    "miss",
+    "replace",
+    "concede",
+    "next_game",
+    "undo",
+    "redo",
+]
+
+
+class PlayerView(Fact):
+    name: str
+    side: int  # partners share a side, and its figures
+    games: int  # won in this match, the handicap included
+    score: int  # points in this game
+    group: Group | None = None  # 8-ball
+    balls_left: tuple[str, ...] = ()  # 8-ball: of that group
+    fouls: int = 0  # 9-ball: in a row
+    needs: int | None = None  # skittles: points to 126
+    cannot_win: bool = False  # skittles: on 125
+    dead: bool = False  # Kelly pool
+    pea: int | None = None  # Kelly pool: only a dead player's
+    conceded: bool = False
+
+
+class MatchView(Fact):
+    game: GameName
+    rules: Preset
+    options: Options
+    race_to: int | None
+    game_number: int
+    players: tuple[PlayerView, ...]  # in order of play
+    breaker: str
+    turn: str | None  # None once the game is over
+    is_break: bool  # the next stroke is the break
+    on: tuple[str, ...]  # the balls that may be hit first
+    on_text: str  # "the 3", "stripes", "a colour"
+    balls: tuple[Ball, ...]  # in play, the cue ball included, with `mm` where it is known
+    pins: tuple[Pin, ...]
+    table: Table | None
+    ball_in_hand: Zone | None
+    spot: tuple[str, ...]
+    placements: tuple[Placement, ...]
+    choices: tuple[Choice, ...]
+    declared: Said | None
+    free_ball: bool
+    visit_points: int  # snooker's break, or skittles' points in this turn
+    points_remaining: int | None  # snooker
+    warnings: tuple[str, ...]
+    over: bool
+    winner: str | None
+    match_over: bool
+    match_winner: str | None
+    last_id: int | None  # the last entry that is not a lawful handling
+    last_ruling: Ruling | None
+    actions: tuple[Action, ...]  # what applies now; a correction, `SetShooter` and `Position` always do
