@@ -16,13 +16,12 @@ from referee.errors import InputError
 from vision.video_clock import SAME_TIME_S, steady_times
 from vision.video_decode import decode_pictures, frame_interval_s, seek
 from vision.video_frame import Frame
-from vision.video_open import check_size, open_video
+from vision.video_open import check_size, open_video, square_pixel_size
 
 __all__ = ["Frame", "VideoFile"]
 
 AHEAD_BYTES = 48_000_000  # decoded pictures waiting for the consumer: enough to ride out one slow look at the table
 MAX_DECODER_THREADS = 4  # each holds pictures of its own, and more would outrun the analysis anyway
-SQUARE_ENOUGH = 0.01  # pixels within 1% of square are only an encoder's rounding
 MISSING_END_S = 1.0  # headers overstate the length by less than this
 SEEK_BACK_S = 2.0  # a usual distance between key frames
 LOOKAHEAD = 3  # pictures held to mend repeated or swapped stamps
@@ -46,7 +45,7 @@ class VideoFile:
                 raise InputError(f"{self.path} holds no picture that can be decoded: copy or record the video again.")
             picture = first.item[0]
             self._origin_s, self._rotation = first.t, picture.rotation
-            self._unturned_wh = _square_pixel_size(picture, stream)
+            self._unturned_wh = square_pixel_size(picture, stream)
             check_size(self.path, *self._unturned_wh)
             self.size_wh = Frame.from_av(picture, 0, self._rotation, self._unturned_wh).size_wh
             self.duration_s = max(_stated_end_s(container, stream) - self._origin_s, 0.0)  # 0: the file doesn't say
@@ -171,16 +170,6 @@ class _ReadAhead:
                 self._queue.get_nowait()  # leaves room for the one frame and the ending that may still come
         if self._thread is not threading.current_thread():
             self._thread.join()
-
-
-def _square_pixel_size(picture: av.VideoFrame, stream: av.VideoStream) -> tuple[int, int]:
-    """The size at which a player shows the picture, so that balls are round."""
-    aspect = float(stream.sample_aspect_ratio or 1)
-    if abs(aspect - 1) <= SQUARE_ENOUGH:
-        return picture.width, picture.height
-    if aspect > 1:
-        return round(picture.width * aspect), picture.height
-    return picture.width, round(picture.height / aspect)
 
 
 def _stated_end_s(container: InputContainer, stream: av.VideoStream) -> float:

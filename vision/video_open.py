@@ -9,6 +9,7 @@ from referee.errors import InputError
 
 MAX_SIDE_PX = 8192  # 8K; a larger picture would not fit a club PC's memory, several frames deep
 MAX_PIXELS = 8192 * 4352
+SQUARE_ENOUGH = 0.01  # pixels within 1% of square are only an encoder's rounding
 
 # Only containers that hold their own pictures: a playlist names other files, or addresses on the network.
 _CONTAINERS = (
@@ -78,3 +79,13 @@ def _main_stream(path: Path, container: InputContainer) -> av.VideoStream:
 def check_size(path: Path, width: int, height: int) -> None:
     if max(width, height) > MAX_SIDE_PX or width * height > MAX_PIXELS:
         raise InputError(f"{path} is {width} by {height} pixels, and the limit is 8K (8192 by 4352): scale it down.")
+
+
+def square_pixel_size(picture: av.VideoFrame, stream: av.VideoStream) -> tuple[int, int]:
+    """The size at which a player shows the picture, so that balls are round."""
+    aspect = float(stream.sample_aspect_ratio or 1)
+    if abs(aspect - 1) <= SQUARE_ENOUGH:
+        return picture.width, picture.height
+    if aspect > 1:
+        return round(picture.width * aspect), picture.height
+    return picture.width, round(picture.height / aspect)

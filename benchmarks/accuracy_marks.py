@@ -1,0 +1,172 @@
+"""Marks the reported shots of a clip against its labels. docs/benchmarks.md explains each figure."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import TypeVar
+
+from benchmarks.accuracy_labels import LabelledBall, LabelledShot, Labels, Potted, ReportedShot, facts_of, plain_name
+from referee.shots import Point
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+START_WITHIN_S = 0.75  # labelled starts are read from frames, sometimes from an elbow
+SAME_PLACE_RADII = 1.2  # two balls can't lie this close, so it is the same ball
+SAME_PLACE_PX = 6  # labels of small balls are no better than this
+POCKET_WITHIN_WIDTHS = 0.3  # of the table's shortest side in the picture: nearer this pocket than any other
+BALL_RADIUS_MM = 28
+COUNTS = ("phantom", "silent", "false_foul")
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    text: str
+
+
+@dataclass
+class Marks:
+    answers: dict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))
+    errors_mm: list[float] = field(default_factory=list)
+
+    def note(self, **answers: bool) -> None:
+        for name, answer in answers.items():
+            self.answers[name].append(answer)
+
+    def figures(self) -> dict[str, Figure]:
+        figures = {
+            name: Figure(sum(answers) / len(answers), f"{sum(answers)}/{len(answers)}")
+            for name, answers in self.answers.items()
+            if name not in COUNTS
+        }
+        for name in COUNTS:
+            count = sum(self.answers.get(name, ()))
+            figures[name] = Figure(count, str(count))
+        if self.errors_mm:
+            median = statistics.median(self.errors_mm)
+            figures["ball_mm"] = Figure(median, f"{median:.2f}")
+        return figures
+
+    def mark_clip(self, labels: Labels, reported: Sequence[ReportedShot]) -> list[str]:
+        """Add one clip's marks, and describe each mistake."""
+        kinds = ("stroke", "touch") if any(label.ruling is not None for label in labels.shots) else ("stroke",)
+        shots = [
+            shot
+            for shot in reported
+            if shot.kind in kinds and not any(start <= (shot.start or 0) <= end for start, end in labels.ignore)
+        ]
+        sides = map(math.dist, labels.corners, labels.corners[1:] + labels.corners[:1])
+        reach_px = POCKET_WITHIN_WIDTHS * min(sides)
+        matches = _match(labels.shots, shots, _apart_s)
+        mistakes = []
+        for index, label in enumerate(labels.shots):
+            shot = shots[matches[index]] if index in matches else None
+            if wrong := self._mark_shot(label, shot, reach_px):
+                doubt = ", marked for review" if shot and shot.review else ""
+                mistakes.append(f"{label.start:.1f} s: wrong on {', '.join(wrong)}{doubt}")
+            self._mark_layout(label, shot)
+        for index in sorted(set(range(len(shots))) - set(matches.values())):
+            shot = shots[index]
+            self.note(phantom=True, review=shot.review, silent=not shot.review, false_foul=_confident_foul(shot))
+            mistakes.append(f"{shot.start or 0:.1f} s: a phantom {shot.kind}")
+        return mistakes
+
+    def _mark_shot(self, label: LabelledShot, shot: ReportedShot | None, reach_px: float) -> list[str]:
+        right = {"found": shot is not None}
+        if label.kind == "stroke":
+            right |= _facts_right(label, shot, reach_px, reds_alike=False)
+        right["shot"] = all(right.values())
+        if label.rail_after_contact is False or label.off or any(pot.ball == "cue" for pot in label.potted):
+            right["faulty_shot"] = right["shot"]
+        excused = shot is not None and all(_facts_right(label, shot, reach_px, reds_alike=True).values())
+        review = shot is not None and shot.review
+        self.note(review=review, silent=not (right["shot"] or excused or review))
+        if label.ruling is not None:
+            given = shot.ruling if shot else {}
+            right["verdict"] = given.get("foul") == label.ruling["foul"]
+            right["ruling"] = all(given.get(key) == label.ruling[key] for key in label.ruling.keys() - {"ball_in_hand"})
+            if label.ruling["foul"]:
+                right["foul_recall"] = right["verdict"]
+            elif shot:
+                self.note(false_foul=_confident_foul(shot))
+        self.note(**right)
+        return [name for name, answer in right.items() if not answer]
+
+    def _mark_layout(self, label: LabelledShot, shot: ReportedShot | None) -> None:
+        seen = (shot and shot.before) or ()
+        matches = _match(label.before, seen, lambda true, ball: _apart_px(true, ball.px))
+        for index in range(len(label.before)):
+            self.note(ball_recall=index in matches)
+        for index in range(len(seen) if label.complete else 0):
+            self.note(ball_precision=index in matches.values())
+        for true, ball in ((label.before[i], seen[j]) for i, j in matches.items()):
+            true_name, name = plain_name(true.ball), plain_name(ball.ball)
+            if true_name not in ("unknown", "ball"):
+                named = true_name in (name, _group(name))
+                self.note(ball_name=named, ball_misnamed=not named and name not in ("unknown", _group(true_name)))
+            if label.events is not None:
+                self.errors_mm.append(_apart_px(true, ball.px) * BALL_RADIUS_MM / true.r)
+
+
+def _facts_right(label: LabelledShot, shot: ReportedShot | None, reach_px: float, reds_alike: bool) -> dict[str, bool]:
+    """Balls are told apart by where they lay, so that a wrong name alone is not a wrong shot."""
+    given = facts_of(shot.events if shot else ())
+    true_balls = {ball.ball: ball for ball in label.before}
+    places = {ball.ball: ball.px for ball in (shot and shot.before) or ()}
+
+    def same(true_name: str | None, name: str | None) -> bool:
+        if true_name is None or name is None:
+            return true_name == name
+        if true_name not in true_balls or (reds_alike and plain_name(true_name) == plain_name(name) == "red"):
+            return True
+        return _apart_px(true_balls[true_name], places.get(name)) < math.inf
+
+    def pots_apart_px(true: Potted, pot: Potted) -> float:
+        apart = math.dist(true.px, pot.px) if true.px and pot.px and same(true.ball, pot.ball) else math.inf
+        return apart if apart <= reach_px else math.inf
+
+    known, right = label.model_fields_set, {}
+    if "first_contact" in known:
+        right["contact"] = same(label.first_contact, given.first_contact)
+    if "rail_after_contact" in known:
+        right["rail"] = label.rail_after_contact == given.rail_after_contact
+    if "potted" in known:
+        matched = len(_match(label.potted, given.potted, pots_apart_px))
+        right["pots"] = len(label.potted) == matched == len(given.potted) and label.off == given.off
+    if "pins" in known and (label.pins or given.pins):
+        right["pins"] = label.pins == given.pins
+    return {name: answer and shot is not None for name, answer in right.items()}
+
+
+def _match(ones: Sequence[A], others: Sequence[B], apart: Callable[[A, B], float]) -> dict[int, int]:
+    """Index to index, the closest pairs first. Those infinitely apart never match."""
+    gaps = {(i, j): apart(ones[i], others[j]) for i, j in product(range(len(ones)), range(len(others)))}
+    matches = {}
+    while gaps and gaps[closest := min(gaps, key=gaps.__getitem__)] < math.inf:
+        matches[closest[0]] = closest[1]
+        gaps = {(i, j): gap for (i, j), gap in gaps.items() if i != closest[0] and j != closest[1]}
+    return matches
+
+
+def _apart_s(label: LabelledShot, shot: ReportedShot) -> float:
+    apart = abs(label.start - (shot.start or 0))
+    return apart if label.kind == shot.kind and apart <= START_WITHIN_S else math.inf
+
+
+def _apart_px(true: LabelledBall, px: Point | None) -> float:
+    apart = math.inf if px is None else math.dist(true.px, px)
+    return apart if apart <= max(SAME_PLACE_RADII * true.r, SAME_PLACE_PX) else math.inf
+
+
+def _group(name: str) -> str:
+    if not name.isdigit() or name == "8":
+        return name
+    return "stripe" if int(name) > 8 else "solid"
+
+
+def _confident_foul(shot: ReportedShot) -> bool:
+    return bool(shot.ruling.get("foul")) and not shot.review
