@@ -2,6 +2,19 @@
 
 from vision.table.calibrate import calibrate
 from vision.table.calibration import Calibration
+from vision.table.head import head_end
+from vision.table.racks import is_racked
+from vision.table.sizing import resized_for_balls
 from vision.table.spec import NoTable, TableSpec
+from vision.table.view import ViewCheck
 
-__all__ = ["Calibration", "NoTable", "TableSpec", "calibrate"]
+__all__ = [
+    "Calibration",
+    "NoTable",
+    "TableSpec",
+    "ViewCheck",
+    "calibrate",
+    "head_end",
+    "is_racked",
+    "resized_for_balls",
+]

@@ -7,17 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict
 
+from referee.shots import CushionName
 from vision.table.arrays import Floats
 from vision.table.lens import Lens
 
 NOSE_HEIGHT_RADII = 1.27  # a cushion's nose stands at 63.5% of the ball's height
+CUSHIONS: tuple[CushionName, ...] = ("head", "left", "foot", "right")  # cushion n runs from corner n to the next
 
 _LEAST_DEPTH = 1e-3  # of the depth of the table's centre: keeps points behind the camera finite
 _Row = tuple[float, float, float, float]
 
 
 class _Camera:
-    """The projection as arrays, with the inverse for each height that has been asked for."""
+    """The projection as arrays."""
 
     def __init__(self, projection: tuple[_Row, _Row, _Row]) -> None:
         self.matrix = np.array(projection)
@@ -42,7 +44,7 @@ class Calibration(BaseModel):
     size_wh: tuple[int, int]
     lens: Lens
     projection: tuple[_Row, _Row, _Row]  # (x, y, z, 1) to the lens's ideal picture; depth is 1 at the table's centre
-    error_mm: float  # how far the nose lines may be off
+    errors_mm: tuple[float, float, float, float]  # how far each nose line may be off, in the order of CUSHIONS
     head_known: bool = False
     size_known: bool = True  # False while the size is only that of the ball set's usual table
 
@@ -56,6 +58,14 @@ class Calibration(BaseModel):
         return x, y, z
 
     @property
+    def error_mm(self) -> float:
+        """How far the worst nose line may be off."""
+        return max(self.errors_mm)
+
+    def cushion_error_mm(self, cushion: CushionName) -> float:
+        return self.errors_mm[CUSHIONS.index(cushion)]
+
+    @property
     def nose_height_mm(self) -> float:
         return NOSE_HEIGHT_RADII * self.ball_radius_mm
 
@@ -66,8 +76,8 @@ class Calibration(BaseModel):
 
     @property
     def corners_px(self) -> Floats:
-        """Where the nose lines meet, on the cloth, in the order of `corners_mm`."""
-        return self.to_px(self.corners_mm)
+        """Where the nose lines are seen to meet, in the order of `corners_mm`: what --corners takes."""
+        return self.to_px(self.corners_mm, self.nose_height_mm)
 
     def to_px(self, points_mm: ArrayLike, height_mm: float = 0.0) -> Floats:
         """Where points at this height above the cloth appear."""
@@ -87,7 +97,7 @@ class Calibration(BaseModel):
         """The radius of a circle as large as the picture of a ball that lies at each point."""
         points = np.asarray(points_mm, float).reshape(-1, 2)
         radius, count = self.ball_radius_mm, len(points)
-        seen = self.to_px(np.concatenate([points, points + (1.0, 0.0), points + (0.0, 1.0)]), radius)  # noqa: RUF005
+        seen = self.to_px(np.concatenate([points, *(points + step for step in np.eye(2))]), radius)
         along, across = seen[count : 2 * count] - seen[:count], seen[2 * count :] - seen[:count]
         px_per_mm2 = np.abs(along[:, 0] * across[:, 1] - along[:, 1] * across[:, 0])
         # A patch of cloth is foreshortened by the sine of the camera's elevation, and a sphere is not.
@@ -101,7 +111,8 @@ class Calibration(BaseModel):
         """The same view, with the head and the foot swapped."""
         half_turn = np.diag([-1.0, -1.0, 1.0, 1.0])
         half_turn[:2, 3] = self.length_mm, self.width_mm
-        return self.changed(projection=(self._camera.matrix @ half_turn).tolist())
+        errors_mm = self.errors_mm[2:] + self.errors_mm[:2]
+        return self.changed(projection=(self._camera.matrix @ half_turn).tolist(), errors_mm=errors_mm)
 
     def changed(self, **fields: object) -> Self:
         """A copy with these fields replaced. Unlike `model_copy`, it drops what was cached."""

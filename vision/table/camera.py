@@ -6,7 +6,6 @@ import numpy as np
 
 from vision.table.arrays import Floats
 from vision.table.calibration import Calibration, table_corners
-from vision.table.lens import Lens
 
 _FOCALS = np.geomspace(0.4, 12.0, 240)  # in half diagonals: from a fisheye to a television zoom
 _USUAL_FOCAL = 1.7  # half diagonals: a 60 degree view
@@ -67,10 +66,10 @@ def fit_pose(corners: Floats, size_mm: tuple[float, float], height_mm: float = 0
     return Pose(projection, float(squash[best]), float(skew[best]), float(cost[best]))
 
 
-def placed(like: Calibration, corners_px: Floats, lens: Lens, height_mm: float = 0.0) -> Calibration:
-    """The same table, seen through this lens with its corners, at this height, on these pixels."""
-    pose = fit_pose(lens.straighten(corners_px), (like.length_mm, like.width_mm), height_mm)
-    return like.changed(lens=lens, projection=pose.projection.tolist())
+def placed(like: Calibration, corners_px: Floats) -> Calibration:
+    """The same table and lens, with the noses meeting on these pixels."""
+    pose = fit_pose(like.lens.straighten(corners_px), (like.length_mm, like.width_mm), like.nose_height_mm)
+    return like.changed(projection=pose.projection.tolist())
 
 
 def clockwise(corners: Floats) -> Floats:

@@ -10,7 +10,7 @@ _LEAST_DIVISOR = 0.05  # keeps points far outside the picture, where the model h
 
 
 class Lens(NamedTuple):
-    """`bend` is negative for a barrel: -0.1 means that a point `reach_px` from the centre belongs a tenth further out."""
+    """`bend` is negative for a barrel: at -0.1, a point `reach_px` from the centre belongs a ninth further out."""
 
     centre_x: float
     centre_y: float
@@ -23,7 +23,7 @@ class Lens(NamedTuple):
         return cls((width - 1) / 2, (height - 1) / 2, float(np.hypot(width, height)) / 2, bend)
 
     def straighten(self, points_px: Floats) -> Floats:
-        """Pixels to the ideal picture: lines are straight there, the origin is the centre and the unit is `reach_px`."""
+        """To the ideal picture: lines are straight there, the origin is the centre and the unit is `reach_px`."""
         points = (points_px - (self.centre_x, self.centre_y)) / self.reach_px
         squared = points[..., :1] ** 2 + points[..., 1:] ** 2
         ideal: Floats = points / np.maximum(1 + self.bend * squared, _LEAST_DIVISOR)

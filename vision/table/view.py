@@ -1,0 +1,119 @@
+"""Watches the table's rim, to tell a cut or a bumped camera from everything else that changes a picture."""
+
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from vision.table.arrays import Flags, Floats
+from vision.table.calibration import Calibration
+from vision.table.camera import placed
+from vision.table.probes import ALIKE, PER_SIDE, Movement, Probes, standardised
+
+if TYPE_CHECKING:
+    from vision.video import Frame
+
+View = Literal["same", "shifted", "lost"]
+
+_LEAST_CONTRAST = 2.5  # grey levels: a flatter probe shows only noise
+_FEWEST_PROBES = 8  # with fewer there is nothing to judge by
+_SLIPPED_STEPS = 0.7  # about 3 mm, or most of a pixel
+_STILL_SHARE = 0.3  # of the probes, in place: a player hides less than the rest
+_STILL_SIDE = 0.2  # and of those on each of three sides, which pins the camera down
+_STRAY_SHARE = 0.2  # slipped probes for each one in place: shadows move a few
+_MOVED_SHARE = 0.45  # of the probes, agreeing on a movement: another camera's view gives fewer
+_FADED = 0.6  # of the usual contrast, at the same exposure: a dissolve
+_FLASH = 1.25  # of the usual brightness: clipping takes contrast away too
+_SEARCH_EVERY_S = 0.25  # while the quick look stays the same
+_SUDDEN_SHARE = 0.15  # of the probes, changing at once: search now
+_LEARN_EVERY_S = 2.0  # a probe that has shown something new for this long takes it as its reference
+
+
+class ViewCheck:
+    def __init__(self, frame: "Frame", calibration: Calibration) -> None:
+        self._start(frame, calibration)
+
+    def check(self, frame: "Frame") -> View:
+        if frame.size_wh != self._calibration.size_wh:
+            return "lost"
+        readings = self._probes.read(frame.y)
+        shapes, contrasts = standardised(readings)
+        if self._useful.sum() < _FEWEST_PROBES:
+            self._learn(frame.t, readings, np.zeros_like(self._useful))
+            return "same"
+        alike = np.einsum("ps,ps->p", shapes, self._references) > ALIKE
+        still = alike & (abs(np.einsum("ps,ps->p", shapes, self._slip_gauges)) < _SLIPPED_STEPS)
+        if self._faded(readings, contrasts, alike):
+            return "lost"
+        in_place = np.count_nonzero(still)
+        if self._pinned(still, _STILL_SHARE) and np.count_nonzero(alike) - in_place <= _STRAY_SHARE * in_place:
+            self._learn(frame.t, readings, alike)
+            self._searched_t = -np.inf
+            return "same"
+        sudden = abs(in_place - self._searched_in_place) > _SUDDEN_SHARE * len(still)
+        if sudden or not 0 <= frame.t - self._searched_t < _SEARCH_EVERY_S:
+            self._searched_t, self._searched_in_place = frame.t, in_place
+            self._verdict = self._judged(self._probes.movement(frame.y, self._references), still)
+        return self._verdict
+
+    def follow(self, frame: "Frame") -> Calibration | None:
+        """The calibration after a bump or a drift, which later checks then go by; None if the table is lost."""
+        if frame.size_wh != self._calibration.size_wh:
+            return None
+        movement = self._probes.movement(frame.y, self._references)
+        if not self._pinned(movement.agreeing, _MOVED_SHARE):
+            return None
+        self._start(frame, placed(self._calibration, movement.corners_px))
+        return self._calibration
+
+    def _start(self, frame: "Frame", calibration: Calibration) -> None:
+        self._calibration, self._probes = calibration, Probes(calibration)
+        self._searched_t, self._searched_in_place = -np.inf, 0
+        self._verdict: View = "same"
+        self._learned_t = frame.t
+        self._last_readings = self._probes.read(frame.y)
+        self._refer_to(standardised(self._last_readings)[0], self._last_readings)
+
+    def _refer_to(self, references: Floats, readings: Floats) -> None:
+        self._kept = readings
+        self._contrasts, self._brightness = standardised(readings)[1], readings.mean(axis=1)
+        self._useful = (self._contrasts > _LEAST_CONTRAST) & references.any(axis=1)
+        self._references = references * self._useful[:, None]
+        self._side_counts = self._useful.reshape(4, PER_SIDE).sum(axis=1)
+        # A reading's product with its gauge is how far it has slipped, and is 0 for the reference itself.
+        slopes = np.gradient(self._references, axis=1)
+        slopes -= self._references * (slopes * self._references).sum(axis=1, keepdims=True)
+        slopes -= slopes.mean(axis=1, keepdims=True)
+        self._slip_gauges = slopes / ((slopes**2).sum(axis=1, keepdims=True) + 1e-6)
+
+    def _learn(self, t: float, readings: Floats, alike: Flags) -> None:
+        """Takes in new light, and what a player hid at first. Probes that still match are kept, so drift adds up."""
+        if 0 <= t - self._learned_t < _LEARN_EVERY_S:
+            return
+        shapes, last_shapes = standardised(readings)[0], standardised(self._last_readings)[0]
+        renewed = ~alike & ((shapes * last_shapes).sum(axis=1) > ALIKE)
+        steady = (alike | renewed)[:, None]
+        self._refer_to(np.where(renewed[:, None], shapes, self._references), np.where(steady, readings, self._kept))
+        self._learned_t, self._last_readings = t, readings
+
+    def _faded(self, readings: Floats, contrasts: Floats, alike: Flags) -> bool:
+        exposure = (readings.mean(axis=1) @ alike - 16 * alike.sum() + 1) / ((self._brightness - 16) @ alike + 1)
+        return bool(exposure < _FLASH and contrasts @ alike < _FADED * min(exposure, 1) * (self._contrasts @ alike))
+
+    def _pinned(self, agreeing: Flags, share: float) -> bool:
+        counts = agreeing.reshape(4, PER_SIDE).sum(axis=1)
+        sides = np.count_nonzero(counts >= _STILL_SIDE * self._side_counts)
+        return bool(sides >= 3 and counts.sum() >= max(share * self._side_counts.sum(), 1))
+
+    def _judged(self, movement: Movement, still: Flags) -> View:
+        if (
+            self._pinned(movement.agreeing, _MOVED_SHARE)
+            and abs(movement.slips[movement.agreeing]).max() > _SLIPPED_STEPS
+        ):
+            return "shifted"
+        return "same" if still.sum() >= _STILL_SHARE * self._side_counts.sum() and _crossed(still) else "lost"
+
+
+def _crossed(still: Flags) -> bool:
+    """Whether an end and a long side both have probes in place."""
+    counts = still.reshape(2, 2, PER_SIDE).sum(axis=(0, 2))
+    return bool(counts.min() >= _STILL_SIDE * PER_SIDE)
