@@ -1,0 +1,31 @@
+"""Give each ball a different name, and say how sure each choice is."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from models.arrays import Floats
+
+
+def match(single: Floats, shared: Floats) -> tuple[Floats, float]:
+    """The odds of each name for each ball, and the log weight of the best naming as a whole.
+
+    Both arguments hold log weights, a row for each ball. Only one ball may take a column of `single`; any number may
+    take a column of `shared`. The odds have the columns of both, and weigh each choice by the best naming that
+    contains it. That is exact for two balls that could be swapped, which is the usual doubt.
+    """
+    balls, names = single.shape
+    pooled = np.logaddexp.reduce(shared, axis=1)
+    # A square problem: a spare column for each ball, and an idle row for each column that stays empty.
+    cost = np.zeros((names + balls, names + balls))
+    cost[:balls, :names] = -single
+    cost[:balls, names:] = -pooled[:, None]
+    rows, taken = linear_sum_assignment(cost)
+    owner = np.argsort(taken)
+    move = cost[owner] - cost[owner, rows][:, None]  # from a column, to another, for that column's owner
+    chain = move.copy()
+    for via in rows:
+        chain = np.minimum(chain, chain[:, via, None] + chain[via])
+    regret = (move + chain.T)[taken[:balls]]
+    spare = regret[:, names:].min(axis=1) + pooled
+    odds = np.exp(np.hstack([-regret[:, :names], shared - spare[:, None]]))
+    return odds / odds.sum(axis=1, keepdims=True), -float(cost[rows, taken].sum())

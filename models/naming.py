@@ -1,0 +1,154 @@
+"""Name the balls on a table together, from the known set, and name the pins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from models.appearance import Appearance, BallReader, likeness
+from models.arrays import Floats, Image
+from models.detector import Detection
+from models.errors import ModelError
+from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, Scheme, group_of, paint_of
+from models.matching import match
+from models.palette import Palette
+
+__all__ = ["Appearance", "BallNamer", "BallReader", "Naming", "Palette", "likeness", "name_pins"]
+
+UNKNOWN = "unknown"
+SURE_NAME = 0.55  # below this, answer with the group or "unknown"
+SURE_CUE = 0.25  # of two white balls, one is still called the cue ball
+SURE_GROUP = 0.85
+SURE_TO_LEARN = 0.9  # the palette must not learn its own mistakes
+CUE_ON_TABLE = 20.0  # odds that the cue ball is among the balls seen, where another ball's are even
+STRANGER = 0.002  # the weight of being none of the set: a false detection, or a ball from another table
+STRONGEST_SCHEME_MEMORY = 5.0  # log odds; one clear layout outweighs it when the club changes its balls
+NINE_BALL_HINT = 0.25  # log odds for a rack of nine, for each ball seen that fits one
+PINS_OF_A_COLOUR = {"black": 2}
+
+
+@dataclass(frozen=True)
+class Naming:
+    name: str  # of the ball, or "solid", "stripe" or "unknown"
+    confidence: float  # the probability of that answer; for "unknown", of the likeliest name
+    odds: dict[str, float]  # of every name in play; what is missing from 1 is the chance of a stranger
+
+
+class BallNamer:
+    """Names one table's balls, and learns its colours. With `highest`, no pool ball has a higher number."""
+
+    def __init__(self, ball_set: str, palette: Palette | None = None, highest: int | None = None) -> None:
+        if ball_set not in BALL_SETS:
+            raise ModelError(f"There is no ball set called {ball_set!r}; choose from {', '.join(BALL_SETS)}.")
+        self.palette = palette if palette and palette.ball_set == ball_set else Palette(ball_set=ball_set)
+        self._schemes = BALL_SETS[ball_set]
+        usual = next(iter(self._schemes.values()))
+        self._repeated = usual.repeated
+        names = [name for name in usual.looks if not (highest and name.isdigit() and int(name) > highest)]
+        self._names = sorted(names, key=lambda name: name in self._repeated)
+        self._single = len(names) - len(self._repeated)
+        self._may_be_nine_ball = ball_set == "pool" and highest is None
+
+    @property
+    def scheme(self) -> str:
+        """The colour scheme that the balls seen so far suggest."""
+        return max(self._schemes, key=self._scheme_prior)
+
+    def name(self, appearances: Sequence[Appearance]) -> list[Naming]:
+        """A naming for each appearance. Give all the balls on the table at once: each rules names out for the rest."""
+        if not appearances:
+            return []
+        outcomes = self._outcomes(appearances)
+        weights = np.array([weight + self._scheme_prior(scheme) for scheme, _, weight in outcomes])
+        odds = np.average([odds for _, odds, _ in outcomes], axis=0, weights=np.exp(weights - weights.max()))
+        return [self._answer(row, choice) for row, choice in zip(odds, self._choices(odds), strict=True)]
+
+    def learn(self, appearances: Sequence[Appearance], namings: Sequence[Naming]) -> None:
+        """Take the sure names of one layout into the palette. Call it about once a shot."""
+        if not appearances:
+            return
+        weights: dict[str, float] = {}
+        for scheme, _, weight in self._outcomes(appearances):
+            weights[scheme] = max(weight, weights.get(scheme, -np.inf))
+        best = max(weights.values())
+        palette = self.palette.with_schemes({s: max(w - best, -STRONGEST_SCHEME_MEMORY) for s, w in weights.items()})
+        for appearance, naming in zip(appearances, namings, strict=True):
+            if naming.name in self._names and naming.confidence >= SURE_TO_LEARN:
+                palette = palette.with_sighting(appearance.paint, naming.name)
+        self.palette = palette
+
+    def correct(self, appearance: Appearance, name: str) -> Appearance:
+        """A person says that this ball has this name. Returns the appearance to keep for it from now on.
+
+        The palette learns its colour, for good. Whether it is the solid or the stripe of that colour is a fact about
+        this one ball, so that goes into the appearance.
+        """
+        name = name.split("#")[0]
+        if name not in self._names:
+            raise ModelError(f"No ball in play is called {name!r}; choose from {', '.join(self._names)}.")
+        believed = self._names[int(np.argmax(self._look_weights([appearance], self._schemes[self.scheme])))]
+        # A stripe that was taken for the cue ball shows too little of its colour to teach it.
+        if paint_of(believed) != paint_of(name) and not (believed == "cue" and group_of(name) == "stripe"):
+            self.palette = self.palette.with_correction(appearance.paint, name)
+        return appearance.known_as({scheme.looks[name] for scheme in self._schemes.values()})
+
+    def _scheme_prior(self, scheme: str) -> float:
+        return float(np.log(self._schemes[scheme].share)) + self.palette.schemes.get(scheme, 0.0)
+
+    def _look_weights(self, appearances: Sequence[Appearance], scheme: Scheme) -> Floats:
+        looks = [LOOKS.index(scheme.looks[name]) for name in self._names]
+        return np.log([appearance.odds[looks] for appearance in appearances])
+
+    def _outcomes(self, appearances: Sequence[Appearance]) -> list[tuple[str, Floats, float]]:
+        """For each scheme and size of rack: the odds of each ball's names, and how well it explains the table."""
+        usual = np.log([CUE_ON_TABLE if name == "cue" else self._repeated.get(name, 1) for name in self._names])
+        venue = usual + [[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances]
+        racks = [(np.zeros(len(self._names)), 0.0)]
+        if self._may_be_nine_ball:
+            absent = np.array([-100.0 * (name.isdigit() and int(name) > 9) for name in self._names])
+            racks.append((absent, NINE_BALL_HINT * min(len(appearances), 10) - 1))
+        stranger = np.full((len(appearances), 1), np.log(STRANGER))
+        outcomes = []
+        for title, scheme in self._schemes.items():
+            weights = self._look_weights(appearances, scheme) + venue
+            for absent, hint in racks:
+                single, shared = np.hsplit(weights + absent, [self._single])
+                odds, weight = match(single, np.hstack([shared, stranger]))
+                outcomes.append((title, odds[:, :-1], weight + hint))
+        return outcomes
+
+    def _choices(self, odds: Floats) -> list[int | None]:
+        """The index of each ball's name, with no single name given twice."""
+        otherwise = odds[:, self._single :].max(axis=1, initial=0.0)
+        gains = np.hstack([odds[:, : self._single], np.tile(otherwise[:, None], len(odds))])
+        choices: list[int | None] = []
+        for row, column in zip(odds, linear_sum_assignment(gains, maximize=True)[1].tolist(), strict=True):
+            repeated = self._single + int(row[self._single :].argmax()) if self._repeated else None
+            choices.append(column if column < self._single else repeated)
+        return choices
+
+    def _answer(self, row: Floats, choice: int | None) -> Naming:
+        odds = dict(zip(self._names, row.tolist(), strict=True))
+        name = UNKNOWN if choice is None else self._names[choice]
+        if odds.get(name, 0.0) >= (SURE_CUE if name == "cue" else SURE_NAME):
+            return Naming(name, odds[name], odds)
+        for group in ("solid", "stripe"):
+            together = sum(chance for member, chance in odds.items() if group_of(member) == group)
+            if together >= SURE_GROUP:
+                return Naming(group, together, odds)
+        return Naming(UNKNOWN, max(odds.values()), odds)
+
+
+def name_pins(bgr: Image, detections: Sequence[Detection], model: Path | None = None) -> list[str]:
+    """The colour of each pin, named together from the set of five. Any beyond five take their likeliest colour."""
+    if not detections:
+        return []
+    places = np.array([(pin.x, pin.y, pin.radius_px) for pin in detections])
+    odds = np.array([seen.odds[PINS] for seen in BallReader(model).read(bgr, places[:, :2], places[:, 2])])
+    colours = odds.argmax(axis=1)
+    slots = np.repeat(range(len(PIN_COLOURS)), [PINS_OF_A_COLOUR.get(colour, 1) for colour in PIN_COLOURS])
+    pins, taken = linear_sum_assignment(np.log(odds[:, slots] * [[pin.score] for pin in detections]), maximize=True)
+    colours[pins] = slots[taken]
+    return [PIN_COLOURS[colour] for colour in colours]

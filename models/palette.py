@@ -1,0 +1,70 @@
+"""The colours of one table's balls as its camera shows them. It is kept in the table's profile."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from models.appearance import paint_evidence, paint_gap
+from models.arrays import Floats
+from models.looks import paint_of
+
+REMEMBERED_SIGHTINGS = 20.0  # a colour follows the light of the day at this pace
+HALF_TRUSTED_SIGHTINGS = 3.0
+CORRECTION_EVIDENCE = 14.0  # log odds for an exact match with a corrected ball: more than the reader can ever hold
+CORRECTION_REACH = 0.8  # paint spreads; it must not spill onto a similar ball
+SCHEME_PACE = 0.2  # the share of the belief in a scheme that one layout replaces
+
+
+class Swatch(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    lab: tuple[float, float, float]
+    sightings: float = Field(gt=0)
+    corrected: bool = False  # a person said so
+
+
+class Palette(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    format: Literal[1] = 1
+    ball_set: str = "pool"
+    swatches: dict[str, Swatch] = {}  # by the name of the ball; a stripe shares its solid's
+    schemes: dict[str, float] = {}  # log odds of each colour scheme, beside the best one's
+
+    def evidence(self, paint: Floats, name: str) -> float:
+        """Log odds that a ball of this colour has this name's paint; 0 where that paint has never been seen."""
+        swatch = self.swatches.get(paint_of(name))
+        if swatch is None:
+            return 0.0
+        lab = np.array(swatch.lab)
+        learnt = paint_evidence(paint, lab) * swatch.sightings / (swatch.sightings + HALF_TRUSTED_SIGHTINGS)
+        if not swatch.corrected:
+            return learnt
+        return learnt + CORRECTION_EVIDENCE * float(np.exp(-((paint_gap(paint, lab) / CORRECTION_REACH) ** 2) / 2))
+
+    def with_sighting(self, paint: Floats, name: str) -> "Palette":
+        old = self.swatches.get(paint_of(name))
+        if old is None:
+            return self._with(self.swatches, name, paint, 1.0, corrected=False)
+        if old.corrected and paint_gap(paint, np.array(old.lab)) > 2 * CORRECTION_REACH:
+            return self
+        sightings = min(old.sightings + 1, REMEMBERED_SIGHTINGS)
+        return self._with(self.swatches, name, old.lab + (paint - old.lab) / sightings, sightings, old.corrected)
+
+    def with_correction(self, paint: Floats, name: str) -> "Palette":
+        """Other swatches of the same colour were learnt from the misnamed ball, so they go."""
+        kept = {key: s for key, s in self.swatches.items() if paint_gap(paint, np.array(s.lab)) > CORRECTION_REACH}
+        return self._with(kept, name, paint, REMEMBERED_SIGHTINGS, corrected=True)
+
+    def with_schemes(self, log_odds: dict[str, float]) -> "Palette":
+        blended = {
+            scheme: (1 - SCHEME_PACE) * self.schemes.get(scheme, 0.0) + SCHEME_PACE * value
+            for scheme, value in log_odds.items()
+        }
+        best = max(blended.values())
+        return self.model_copy(update={"schemes": {scheme: value - best for scheme, value in blended.items()}})
+
+    def _with(self, others: dict[str, Swatch], name: str, lab: Floats, sightings: float, corrected: bool) -> "Palette":
+        swatch = Swatch(lab=tuple(lab.round(2).tolist()), sightings=sightings, corrected=corrected)
+        return self.model_copy(update={"swatches": others | {paint_of(name): swatch}})
