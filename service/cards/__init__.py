@@ -1,0 +1,1 @@
+"""Break & Run and player statistics: their files, their routes and their terminal output."""
