@@ -122,7 +122,7 @@ def paint_gap(first: Floats, second: Floats) -> float:
 
 
 def paint_evidence(first: Floats, second: Floats) -> float:
-    """Log odds that two colours are one paint. The tail is long, as a shadow or a stripe's end can move a colour far."""
+    """Log odds that two colours are one paint. The tail is long, as a shadow can move a colour far."""
     return max(-3.0, 2.0 - 2.0 * float(np.log1p(paint_gap(first, second) ** 2 / 2)))
 
 

@@ -68,3 +68,9 @@ def group_of(name: str) -> str | None:
 def paint_of(name: str) -> str:
     """The name under which a ball's colour is kept: a stripe has the colour of the solid eight below it."""
     return str(int(name) - 8) if group_of(name) == "stripe" else name
+
+
+def can_repeat(ball_set: str, name: str) -> bool:
+    """Whether several balls on one table can be given this name, as reds and "unknown" can."""
+    scheme = next(iter(BALL_SETS[ball_set].values()))
+    return name in scheme.repeated or name not in scheme.looks

@@ -1,0 +1,48 @@
+"""What other cameras, lamps and encoders would do to a picture."""
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+
+LEVELS = np.linspace(0, 1, 256)
+GREY = np.tile([0.114, 0.587, 0.299], (3, 1))
+ABOUT_GREY = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
+
+
+def placement(rng: np.random.Generator, source_xy: Floats, target_xy: Floats, scale: float, stretch: float) -> Floats:
+    """An affine map that takes one point to another. Mostly upright, as light comes from above; sometimes any way."""
+    angle = rng.normal(0, 0.12) if rng.random() < 0.6 else rng.uniform(0, 2 * np.pi)
+    cos, sin, wide = np.cos(angle), np.sin(angle), np.exp(rng.normal(0, stretch))
+    mirror = 1 if rng.random() < 0.5 else -1
+    linear = scale * np.array([[cos, -sin], [sin, cos]]) * (mirror * wide, 1 / wide)
+    return np.column_stack([linear, target_xy - linear @ source_xy])
+
+
+def recolour(rng: np.random.Generator, bgr: Image, hue_rad: float, strength: float = 1.0) -> Image:
+    """Turn the hue by the given angle, and draw a saturation, white balance, exposure and tone curve."""
+    turn = np.eye(3) + np.sin(hue_rad) * ABOUT_GREY + (1 - np.cos(hue_rad)) * ABOUT_GREY @ ABOUT_GREY
+    saturation, exposure, gamma, *balance = np.exp(strength * rng.normal(0, [0.2, 0.22, 0.18, 0.06, 0.03, 0.06]))
+    mix = (GREY + saturation * (np.eye(3) - GREY)) @ turn * np.array(balance)[:, None] * exposure
+    black = strength * rng.normal(0, 0.025)
+    curve = np.clip(255 * (black + (1 - black) * LEVELS**gamma), 0, 255).astype(np.uint8)
+    return cv2.LUT(cv2.transform(bgr, mix), curve)
+
+
+def degrade(rng: np.random.Generator, bgr: Image) -> Image:
+    """Now and then: soft focus, sharpening, a little motion, and compression with halved colour resolution."""
+    optics, encoder = rng.random(2)
+    if optics < 0.15:
+        bgr = cv2.GaussianBlur(bgr, (5, 5), rng.uniform(0.5, 1.2))
+    elif optics < 0.35:
+        amount = rng.uniform(0.4, 1.5)
+        bgr = cv2.addWeighted(bgr, 1 + amount, cv2.GaussianBlur(bgr, (5, 5), 1.2), -amount, 0)
+    elif optics < 0.40:
+        streak = np.zeros((5, 5), np.float32)
+        x, y = (0, int(rng.integers(5)))[:: 1 if rng.random() < 0.5 else -1]
+        cv2.line(streak, (x, y), (4 - x, 4 - y), (1.0,))
+        bgr = cv2.filter2D(bgr, -1, streak / streak.sum())
+    if encoder < 0.25:
+        encoded = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 90))])[1]
+        return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+    return bgr
