@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.table.arrays import Picture
-from vision.table.calibration import NOSE_HEIGHT_RADII, Calibration
+from vision.table.calibration import NOSE_HEIGHT_MM, Calibration
 from vision.table.camera import fit_pose
 from vision.table.search import find_table, table_at
 from vision.table.spec import HEAD_DIRECTIONS, NoTable, TableSpec
@@ -26,16 +26,14 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
     else:
         raise NoTable("No table was found in the picture: bring all four cushions into view, or give --corners.")
     outline = found.outline
-    nose_height_mm = NOSE_HEIGHT_RADII * spec.ball_radius_mm
+    pose = fit_pose(outline.lens.straighten(outline.corners_px), spec.size_mm, NOSE_HEIGHT_MM)
     calibration = Calibration(
         length_mm=spec.size_mm[0],
         width_mm=spec.size_mm[1],
         ball_radius_mm=spec.ball_radius_mm,
         size_wh=(picture.shape[1], picture.shape[0]),
         lens=outline.lens,
-        projection=fit_pose(
-            outline.lens.straighten(outline.corners_px), spec.size_mm, nose_height_mm
-        ).projection.tolist(),
+        projection=pose.projection.tolist(),
         errors_mm=found.errors_mm.round(1).tolist(),
         size_known=spec.table is not None,
     )

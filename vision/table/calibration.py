@@ -11,7 +11,7 @@ from referee.shots import CushionName
 from vision.table.arrays import Floats
 from vision.table.lens import Lens
 
-NOSE_HEIGHT_RADII = 1.27  # a cushion's nose stands at 63.5% of the ball's height
+NOSE_HEIGHT_MM = 36.5  # of a pool cushion's nose, and of the top of a snooker cushion's flat face
 CUSHIONS: tuple[CushionName, ...] = ("head", "left", "foot", "right")  # cushion n runs from corner n to the next
 
 _LEAST_DEPTH = 1e-3  # of the depth of the table's centre: keeps points behind the camera finite
@@ -67,7 +67,7 @@ class Calibration(BaseModel):
 
     @property
     def nose_height_mm(self) -> float:
-        return NOSE_HEIGHT_RADII * self.ball_radius_mm
+        return NOSE_HEIGHT_MM
 
     @property
     def corners_mm(self) -> Floats:

@@ -1,54 +1,109 @@
 """The cloth's outer edge, where the cushions meet the wooden rails: the table's plainest four lines."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.table.arrays import Floats, Picture
+from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.outline import EdgePoints, Outline, fitted
 from vision.table.strips import ALONG, STATIONS, Strip, shifted
 
 CUSHION_MM = 50.0  # from the nose to the rail: 2 inches on most tables
 
-_COLUMNS = 110
+_COLUMNS = 120
+_MOST_CANDIDATES, _RIVAL = 3, 0.22  # on a side; and the share of the best one's evidence that earns a second look
 _SHADOW_MM = 25.0  # the dark band under a nose, seen from straight above
-_FACE_MM = 36.0  # the height of a cushion's face, which widens that band on the far side
-_HUE_SPREAD = 0.25  # radians in BGR: sheen changes a cushion's colour this much
+_HUE_SPREAD = 0.22  # radians in BGR: mixed lamps change a cloth's colour this much
+_MOST_SHEEN = 0.5  # white light, as a share of the cloth's strongest channel, that a far cushion's top reflects
 _LIT = (0.3, 0.6)  # of the bed's brightness: from surely not lit cloth to surely so
 _GLARING = (1.5, 2.0)  # and from surely cloth to surely something paler
-_CLEAR_EDGE = 0.3  # change of colour, as a share of the cloth's, beyond which an edge is no surer
+_WIDEST_MM = 75.0  # that a cushion may seem from above
+_HIDING_LEANS = (-0.9, -0.3)  # from a face surely hidden to one surely not
+_CLEAR_NOSE = 0.06  # rise in log brightness
+_CLEAR_EDGE = 0.2  # change of colour, as a share of the cloth's, beyond which an edge is no surer
 _FAINTEST_EDGE = 0.05  # the same share
 _ON_EDGE_PX = 1.2  # a point this near the fitted line supports it
 
 
 def cloth_likeness(colours: Floats, cloth: Floats) -> Floats:
     """1 for lit cloth of this colour, 0 for anything else."""
-    cloth_norm, norm = (np.sqrt(np.einsum("...c,...c", v, v)) + 1e-3 for v in (cloth, colours))
-    along = np.einsum("...c,...c", colours, cloth) / cloth_norm
+    cloth_norm = _norm(cloth) + 1e-3
+    tint = cloth / cloth_norm[..., None]
+    white = 1 - tint * tint.sum(axis=-1, keepdims=True)  # the part of white light that this cloth lacks
+    sheen = _dot(colours, white) / (_dot(white, white) + 0.02)
+    colours = colours - np.clip(sheen, 0, _MOST_SHEEN * cloth.max(axis=-1))[..., None]
+    along, norm = _dot(colours, tint), _norm(colours) + 1e-3
     hue = np.exp(-(norm**2 - along**2) / (_HUE_SPREAD * norm) ** 2)
     likeness: Floats = hue * np.interp(along / cloth_norm, [*_LIT, *_GLARING], [0, 1, 1, 0])
     return likeness
 
 
-def search(picture: Picture, rough: Outline, doubt_mm: Floats) -> tuple[list[EdgePoints], float]:
-    """Points on the edge, and the mean evidence for them, where each rough side may be `doubt_mm` from its nose."""
-    edges, total = [], 0.0
-    for side in range(4):
-        dark_mm = _SHADOW_MM + _FACE_MM * float(np.clip(rough.lean[side], 0, 5))
-        doubt = float(doubt_mm[side])
-        span_mm = -doubt - dark_mm - 20, doubt + 1.5 * dark_mm + 2 * CUSHION_MM
-        strip = Strip.cut(picture, rough, side, span_mm, _COLUMNS)
-        cloth = _bed_colours(strip)
-        change, likeness = _change(strip, cloth), cloth_likeness(strip.colours, cloth)
-        # A nose's shadow is an edge too, but more cloth follows it.
-        gap = strip.columns(1.5 * strip.pixel_mm)
-        inside = _mean_over(likeness, -gap - strip.columns(CUSHION_MM / 3), -gap)
-        outside = _mean_over(likeness, gap, gap + strip.columns(dark_mm + CUSHION_MM / 2))
-        evidence = np.tanh(change / _CLEAR_EDGE) * inside * (1.15 - outside) ** 2 * strip.seen
-        course_mm, strength = _best_course(strip, evidence, doubt)
-        edges.append(strip.peaks(change, course_mm, 2 * strip.step_mm + strip.pixel_mm, _FAINTEST_EDGE))
-        total += strength
-    return edges, total / 4
+def face_shown(leans: Floats) -> Floats:
+    """0 for a near cushion, which hides its own face and shadow; 1 for one that surely shows them."""
+    return np.interp(leans, _HIDING_LEANS, [0, 1])
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a search along the four sides made of the edge."""
+
+    edges: list[EdgePoints]  # the likeliest on each side
+    rivals: list[EdgePoints]  # others that are not much less likely
+    evidence: float  # for the likeliest: up to 1
+
+
+def search(picture: Picture, rough: Outline, doubt_mm: Floats) -> Sighting:
+    """Looks for the edge, where each rough side may be `doubt_mm` from its nose."""
+    sides = [_search_side(picture, rough, side, float(doubt_mm[side])) for side in range(4)]
+    rivals = [edge for edges, _ in sides for edge in edges[1:]]
+    return Sighting([edges[0] for edges, _ in sides], rivals, sum(evidence for _, evidence in sides) / 4)
+
+
+def _search_side(picture: Picture, rough: Outline, side: int, doubt_mm: float) -> tuple[list[EdgePoints], float]:
+    dark_mm = _SHADOW_MM + NOSE_HEIGHT_MM * float(np.clip(rough.lean[side], 0, 5))
+    span_mm = -doubt_mm - dark_mm - CUSHION_MM, doubt_mm + 1.5 * dark_mm + 2 * CUSHION_MM
+    strip = Strip.cut(picture, rough, side, span_mm, _COLUMNS)
+    cloth = _bed_colours(strip)
+    change, likeness = _change(strip, cloth) * strip.seen, cloth_likeness(strip.colours, cloth)
+    course = _best_course(strip, np.tanh(change / _CLEAR_EDGE) * shifted(likeness, -2 * strip.gap), doubt_mm)
+    columns = np.clip(np.arange(_COLUMNS) + course[:, None], 0, _COLUMNS - 1)
+    profiles = [_typical(np.take_along_axis(values, columns, 1)) for values in (change, likeness, strip.brightening())]
+    evidence = _evidence(strip, dark_mm, *profiles)
+    best, *others = np.argsort(-evidence)[:_MOST_CANDIDATES]
+    chosen = [best, *(column for column in others if evidence[column] > _RIVAL * evidence[best])]
+    within_mm = strip.step_mm + strip.pixel_mm
+    edges = [strip.peaks(change, strip.out_mm[columns[:, column]], within_mm, _FAINTEST_EDGE) for column in chosen]
+    return edges, float(evidence[best])
+
+
+def _evidence(strip: Strip, dark_mm: float, change: Floats, likeness: Floats, brightening: Floats) -> Floats:
+    """For each column of the strip's typical profile, how much it looks like the edge.
+
+    The start of a nose's shadow is an edge too, but cloth follows it. So is a rail's far side, but edges precede it.
+    """
+    gap, half = strip.gap, strip.columns(CUSHION_MM / 2)
+    lean = float(strip.outline.lean[strip.side])
+    hidden = 1 - float(face_shown(strip.outline.lean)[strip.side])
+    widest = strip.columns(_WIDEST_MM * (1 + max(lean, 0) / 8))
+    peaks = change * ((change >= np.roll(change, 1)) & (change >= np.roll(change, -1)))
+
+    cushion = _around(likeness, -gap - strip.columns(CUSHION_MM / 3), -gap).mean(axis=1)
+    beyond = np.maximum(*(_around(likeness, gap, gap + half + n).mean(axis=1) for n in (0, strip.columns(dark_mm))))
+    nose = _around(brightening, -widest, -max(half, 2 * gap)).max(axis=1)
+    earlier = np.maximum.accumulate(peaks)
+    on_bed = _around(earlier, *[-widest - gap - strip.columns(dark_mm * (1 - hidden))] * 2)[:, 0]
+    on_cushion = _around(peaks, -max(widest if hidden > 0.5 else half, gap), -gap).max(axis=1)
+    evidence: Floats = (
+        np.tanh(peaks / _CLEAR_EDGE)
+        * (0.1 + 0.9 * cushion)
+        * (1 - 0.65 * beyond)
+        * (1 - 0.6 * (1 - hidden) * (1 - np.tanh(np.maximum(nose, 0) / _CLEAR_NOSE)))
+        * (1 - 0.75 * np.tanh((on_bed / _CLEAR_EDGE) ** 2))
+        * (1 - 0.75 * np.tanh((on_cushion / _CLEAR_EDGE) ** 2))
+    )
+    return evidence
 
 
 def trace(picture: Picture, outline: Outline) -> list[EdgePoints]:
@@ -83,20 +138,33 @@ def _bed_colours(strip: Strip) -> Floats:
 
 
 def _change(strip: Strip, cloth: Floats) -> Floats:
-    rise = strip.rise(strip.colours)
-    change: Floats = np.sqrt(np.einsum("...c,...c", rise, rise)) / (np.linalg.norm(cloth, axis=2) + 10)
-    return change
+    return _norm(strip.rise(strip.colours)) / (_norm(cloth) + 10)
 
 
-def _mean_over(values: Floats, first: int, last: int) -> Floats:
-    """For each column, the mean of those from `first` to `last` outward of it."""
-    pad = max(abs(first), abs(last)) + 1
-    sums = np.cumsum(np.pad(values, ((0, 0), (pad, pad)), mode="edge"), axis=1)
-    return (shifted(sums, last) - shifted(sums, first - 1))[:, pad:-pad] / (last - first + 1)
+def _dot(first: Floats, second: Floats) -> Floats:
+    products: Floats = np.einsum("...c,...c", first, second)
+    return products
 
 
-def _best_course(strip: Strip, evidence: Floats, doubt_mm: float) -> tuple[Floats, float]:
-    """The gently sloping, gently bowed line along the strip with the most evidence."""
+def _norm(colours: Floats) -> Floats:
+    return np.sqrt(_dot(colours, colours))
+
+
+def _typical(values: Floats) -> Floats:
+    """The stations' middling value in each column, which passes over balls, arms and the side pocket."""
+    typical: Floats = np.sort(values, axis=0)[STATIONS // 4 : -STATIONS // 4].mean(axis=0)
+    return typical
+
+
+def _around(profile: Floats, first: int, last: int) -> Floats:
+    """For each column, those from `first` to `last` outward of it."""
+    return profile[
+        np.clip(np.arange(len(profile))[:, None] + np.arange(min(first, last), last + 1), 0, len(profile) - 1)
+    ]
+
+
+def _best_course(strip: Strip, evidence: Floats, doubt_mm: float) -> NDArray[np.intp]:
+    """How far, in columns, the strip's edges stray at each station: they may slope and bow a little."""
     across = 2 * ALONG - 1
     limit = strip.columns(doubt_mm / 2)
     amounts = np.unique(np.rint(np.linspace(-limit, limit, 13)))
@@ -106,5 +174,5 @@ def _best_course(strip: Strip, evidence: Floats, doubt_mm: float) -> tuple[Float
     padded = np.pad(evidence.astype(np.float32), ((0, 0), (pad, pad)))
     windows = np.lib.stride_tricks.sliding_window_view(padded, evidence.shape[1], axis=1)
     totals = windows[np.arange(STATIONS), courses + pad].mean(axis=1)
-    course, column = np.unravel_index(np.argmax(totals), totals.shape)
-    return strip.out_mm[column] + courses[course] * strip.step_mm, float(totals[course, column])
+    course: NDArray[np.intp] = courses[np.argmax((totals**3).sum(axis=1))]
+    return course

@@ -14,12 +14,12 @@ from vision.table.strips import STATIONS, Strip
 
 _WIDTHS_MM = np.arange(26.0, 84.0)  # a table taken for another size makes its cushions seem wider or narrower
 _WIDTH_SPREAD_MM = 16.0
-_CLIMBS_MM = np.arange(-2.0, 11.0)  # how much higher the rail is than the nose
-_USUAL_CLIMB_MM, _CLIMB_SPREAD_MM = 2.0, 5.0
+_CLIMBS_MM = np.arange(-2.0, 14.0)  # how much higher the rail is than the nose
+_USUAL_CLIMB_MM, _CLIMB_SPREAD_MM = 4.0, 5.0
+_ROUNDED = 0.65  # of that climb shows on a near cushion, whose rounded nose is seen at its highest
 _ALIKE_MM, _ALIKE_PX = 3.0, 0.7  # how far one table's cushions seem to differ in width
 _FAINTEST = 0.012  # rise in log brightness: less is noise, even along a whole cushion
 _CLEAR = 0.05  # and beyond this a nose is no surer
-_LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,12 @@ class Cushions:
 def find_cushions(picture: Picture, outline: Outline, edged: list[bool]) -> Cushions:
     """`outline` takes the cushions to be of usual width. `edged` tells which sides rest on the cloth's outer edge."""
     strips = [_strip(picture, outline, side, edged[side]) for side in range(4)]
-    rises = [strip.rise(np.log(strip.colours @ _LUMA + 10)) * strip.seen for strip in strips]
+    rises = [strip.brightening() for strip in strips]
     candidates = [_candidates(strip, rise) for strip, rise in zip(strips, rises, strict=True)]
 
     widths, climbs = (grid.ravel() for grid in np.meshgrid(_WIDTHS_MM, _CLIMBS_MM))
-    expected = widths + climbs * np.clip(outline.lean, -4, 4)[:, None]
+    leans = np.clip(outline.lean, -4, 4)
+    expected = np.maximum(widths + climbs * np.where(leans < 0, _ROUNDED * leans, leans)[:, None], 0)
     votes = [_votes(*candidates[side], expected[side], strips[side].pixel_mm) for side in range(4)]
     total = sum(vote.max(axis=0) for vote, counts in zip(votes, edged, strict=True) if counts) + 0.05
     unusual = ((widths - CUSHION_MM) / _WIDTH_SPREAD_MM) ** 2 + ((climbs - _USUAL_CLIMB_MM) / _CLIMB_SPREAD_MM) ** 2 / 4

@@ -15,7 +15,7 @@ OUTWARD = np.array([(-1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.0, -1.0)])  # side n
 
 _EDGE_NOISE_PX = 0.4  # of a point found on an edge
 _BEND_SPREAD = 0.1  # lenses are plain more often than not
-_BEND_LIMITS = (-0.7, 0.1)  # past these the lens model folds over inside the picture
+_BEND_LIMITS = (-0.7, 0.07)  # from a fisheye to the pincushion of a long zoom
 _CENTRE_SPREAD = 0.03  # half diagonals: a lens's centre is off the picture's when that has been cropped
 _CORNER_SPREAD_PX = 15.0  # holds the corners of a side on which nothing was found
 _ANNEALING = (6.0, 3.0, 2.0, 1.5, 1.5)  # noise widths beyond which a point counts as stray, in each round

@@ -11,12 +11,13 @@ from vision.table.lens import Lens
 BENDS = (0.0, -0.08, -0.17, -0.28, -0.42)  # from a plain lens to a security camera's
 
 _POINTS = 260  # along the region's boundary
+_CRACK_PX = 7  # working pixels: a cue, or the shadow under a nose
 _ON_LINE_PX = 1.3  # working pixels: the boundary's own roughness
 _ALONG_LINE = 0.9  # cosine between the boundary and a line that it supports
-_MOST_LINES = 7  # four sides, and a player's outline
+_MOST_LINES = 9  # four sides, and a player's outline
 _BEND_COST = 0.12  # share of the support that a bend of -1 must gain, as most lenses are plain
-_LEAST_SIDE = 0.2  # share of each side that the boundary must follow
-_LEAST_OUTLINE = 0.5  # and of all four
+_LEAST_SIDE = 0.15  # share of each side that the boundary must follow
+_LEAST_OUTLINE = 0.45  # and of all four
 _LEAST_FILL = 0.55  # share of the figure that the region covers
 _SHARPEST_CORNER = 0.17  # sine: 10 degrees, as in a very low view
 
@@ -34,8 +35,7 @@ def outline_of(mask: Picture) -> tuple[Floats, float] | None:
         support = members[:4].sum() / len(points)
         trials.append((support * (1 + _BEND_COST * bend), lens, ideal, lines, members))
     _, lens, ideal, lines, members = max(trials, key=lambda trial: trial[0])
-    spacing = np.median(np.linalg.norm(np.diff(ideal, axis=0), axis=1))
-    corners = _best_quad(lines, [ideal[row > 0] for row in members], float(spacing))
+    corners = _best_quad(ideal, lines, members)
     if corners is None:
         return None
     corners_px = lens.to_px(corners)
@@ -47,7 +47,8 @@ def outline_of(mask: Picture) -> tuple[Floats, float] | None:
 
 def _boundary(mask: Picture) -> tuple[Floats, Floats, Floats]:
     """Evenly spaced points, clockwise, and each one's neighbours."""
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((_CRACK_PX, _CRACK_PX), np.uint8))
+    contours, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     loops = [contour[::-1, 0].astype(float) for contour in contours]
     step = max(sum(map(len, loops)) // _POINTS, 1)
     points, ahead, behind = (
@@ -87,7 +88,11 @@ def _outward(directions: Floats) -> Floats:
     return normals
 
 
-def _best_quad(lines: Floats, supporters: list[Floats], spacing: float) -> Floats | None:
+def _best_quad(points: Floats, lines: Floats, members: Floats) -> Floats | None:
+    """The four lines that the boundary follows furthest, and strays outside least."""
+    spacing = np.quantile(np.linalg.norm(np.diff(points, axis=0), axis=1), 0.4)
+    supporters = [points[row > 0] for row in members]
+    beyond = lines[:, :2] @ points.T + lines[:, 2:]
     order = np.argsort(np.arctan2(lines[:, 1], lines[:, 0]))
     meetings = np.cross(lines[:, None], lines[None])
     best, best_score = None, 0.0
@@ -102,11 +107,10 @@ def _best_quad(lines: Floats, supporters: list[Floats], spacing: float) -> Float
             continue
         along = [(supporters[line] - corners[side]) @ directions[side] for side, line in enumerate(chosen)]
         followed = spacing * np.array([((a > 0) & (a < n)).sum() for a, n in zip(along, lengths, strict=True)])
-        share = followed.sum() / lengths.sum()
-        if (
-            share >= _LEAST_OUTLINE
-            and (followed / lengths).min() >= _LEAST_SIDE
-            and share * followed.sum() > best_score
-        ):
-            best, best_score = corners, share * followed.sum()
+        if followed.sum() < _LEAST_OUTLINE * lengths.sum() or (followed / lengths).min() < _LEAST_SIDE:
+            continue
+        enclosed = beyond[list(chosen)].max(axis=0) < 3 * spacing
+        score = followed.sum() ** 2 / lengths.sum() * enclosed.mean() ** 3
+        if score > best_score:
+            best, best_score = corners, score
     return best

@@ -12,6 +12,7 @@ STATIONS = 32  # along each side
 ALONG = np.linspace(0.07, 0.93, STATIONS)  # shares of the side: clear of the corner pockets
 
 _SAMPLES_PER_STATION = 4  # averaged, to quieten noise
+_LUMA = np.array([0.114, 0.587, 0.299], np.float32)
 _BLUR_PX = 0.6  # smooths the facets that enlarging leaves
 
 
@@ -47,6 +48,11 @@ class Strip:
     def pixel_mm(self) -> float:
         return float(self.outline.pixel_mm[self.side])
 
+    @property
+    def gap(self) -> int:
+        """The columns over which an edge is blurred, on either side."""
+        return self.columns(1.5 * self.pixel_mm)
+
     def columns(self, distance_mm: float) -> int:
         return max(round(distance_mm / self.step_mm), 1)
 
@@ -54,6 +60,10 @@ class Strip:
         """How much the values grow across about two pixels, going outward."""
         reach = self.columns(self.pixel_mm)
         return shifted(values, reach) - shifted(values, -reach)
+
+    def brightening(self) -> Floats:
+        """The `rise` of log brightness."""
+        return self.rise(np.log(self.colours @ _LUMA + 10)) * self.seen
 
     def peaks(self, evidence: Floats, near_mm: Floats | float, within_mm: float, least: float) -> EdgePoints:
         """At each station, the peak of the evidence near an offset, to a fraction of a column."""

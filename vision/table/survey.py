@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from vision.table import cloth_edge
@@ -17,8 +16,8 @@ _USUAL_WIDTH_SLACK_MM = 8.0  # and against the usual width, when no nose shows a
 _CLIMB_SLACK_MM = 2.5  # in the rail's height over the nose, which a slanting view turns into width
 _NOSE_ERROR_MM, _NOSE_ERROR_PX = 1.0, 0.5  # a nose is rounded, and blur moves a thin shadow's edge
 _UNSEEN_ERROR_MM, _UNSEEN_ERROR_PX = 10.0, 3.0  # a side that rests on clicks alone
-_POCKET_CONTRAST = 0.25  # change of colour, as a share of the cushion's, that makes a plain side pocket
-_LIKE_CLOTH = 0.5
+_STRAIGHT_MM, _STRAIGHT_PX = 1.5, 0.35  # a cushion is straighter than a sleeve or a curtain
+_THIN_SUPPORT, _THIN_FACTOR = 0.5, 3.0  # a side seen for less than this share is extended by guesswork
 
 
 @dataclass(frozen=True)
@@ -29,56 +28,37 @@ class Survey:
     errors_mm: Floats
 
 
+def straightened(picture: Picture, rough: Outline, found: list[EdgePoints]) -> Outline:
+    """The outline that fits what `cloth_edge.search` made of a rough one."""
+    return cloth_edge.fit(rough, _long_enough(found), (picture.shape[1], picture.shape[0]))[0]
+
+
 def survey(picture: Picture, rough: Outline, found: list[EdgePoints]) -> Survey:
     """`found` is what `cloth_edge.search` made of the rough outline."""
     size_wh = picture.shape[1], picture.shape[0]
-    outline, _ = cloth_edge.fit(rough, _long_enough(found), size_wh)
+    outline = straightened(picture, rough, found)
     outline, edges = cloth_edge.fit(outline, _long_enough(cloth_edge.trace(picture, outline)), size_wh)
     edges = _long_enough(edges)
-    edge_shares = _shares(edges)
-    cushions = find_cushions(picture, outline, (edge_shares > 0).tolist())
+    cushions = find_cushions(picture, outline, [len(edge.points_px) > 0 for edge in edges])
 
     slack_mm = np.hypot(_WIDTH_SLACK_MM if cushions.noses else _USUAL_WIDTH_SLACK_MM, _CLIMB_SLACK_MM * outline.lean)
     edges = [replace(e, out_mm=cushions.widths_mm[e.side], slack_mm=slack_mm[e.side]) for e in edges]
     outline, misses_px = fitted(outline, edges + cushions.noses, size_wh)
 
-    nose_shares, pixel_mm = _shares(cushions.noses), outline.pixel_mm
-    errors_mm = unseen_errors_mm(outline)
-    for edge, misses in zip(edges + cushions.noses, misses_px, strict=True):
+    pixel_mm, errors_mm = outline.pixel_mm, unseen_errors_mm(outline)
+    shares = np.zeros((2, 4))
+    for index, (edge, misses) in enumerate(zip(edges + cushions.noses, misses_px, strict=True)):
         if len(misses):
             scatter_px = np.hypot(_NOSE_ERROR_PX, np.quantile(abs(misses), 0.7))
             errors_mm[edge.side] = np.hypot(_NOSE_ERROR_MM + edge.slack_mm, scatter_px * pixel_mm[edge.side])
-    return Survey(outline, edge_shares, nose_shares, errors_mm)
+            straight = abs(misses) < _STRAIGHT_PX + _STRAIGHT_MM / edge.mm_per_px
+            shares[index // 4, edge.side] = straight.sum() / STATIONS
+    errors_mm[(shares.max(axis=0) > 0) & (shares.max(axis=0) < _THIN_SUPPORT)] *= _THIN_FACTOR
+    return Survey(outline, shares[0], shares[1], errors_mm)
 
 
 def unseen_errors_mm(outline: Outline) -> Floats:
     return np.hypot(_UNSEEN_ERROR_MM, _UNSEEN_ERROR_PX * outline.pixel_mm)
-
-
-def side_pockets(picture: Picture, outline: Outline) -> Floats:
-    """For each side, 0 to 1: how plainly its cushion is broken at the middle, and only there."""
-    along = 0.5 + np.linspace(-0.07, 0.07, 29)
-    out_mm = cloth_edge.CUSHION_MM * np.linspace(0.3, 1.4, 8)
-    evidence = []
-    for side in range(4):
-        colours = _sample(picture, outline.on_side(side, along[:, None], out_mm[None]))
-        before, middle, after = colours[:4].mean(axis=0), colours[10:19], colours[-4:].mean(axis=0)
-        broken = np.minimum(*(np.linalg.norm(middle - end, axis=2).mean(axis=1) for end in (before, after))).max()
-        uneven = np.linalg.norm(before - after, axis=1).mean()
-        evidence.append((broken - uneven) / (np.linalg.norm(before, axis=1).max() + 10))
-    return np.clip(np.array(evidence) / _POCKET_CONTRAST, 0, 1)
-
-
-def bare_share(picture: Picture, outline: Outline) -> float:
-    """The share of the bed that is cloth of one colour."""
-    shares = np.stack(np.meshgrid(np.linspace(0.04, 0.96, 24), np.linspace(0.08, 0.92, 12)), axis=2)
-    colours = _sample(picture, outline.to_px(shares * outline.size_mm))
-    return float((cloth_edge.cloth_likeness(colours, np.median(colours, axis=(0, 1))) > _LIKE_CLOTH).mean())
-
-
-def _sample(picture: Picture, grid_px: Floats) -> Floats:
-    samples = cv2.remap(picture, grid_px.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return samples.astype(np.float32)
 
 
 def _long_enough(edges: list[EdgePoints]) -> list[EdgePoints]:
@@ -89,10 +69,3 @@ def _long_enough(edges: list[EdgePoints]) -> list[EdgePoints]:
         else replace(edge, points_px=edge.points_px[:0], mm_per_px=edge.mm_per_px[:0])
         for edge in edges
     ]
-
-
-def _shares(edges: list[EdgePoints]) -> Floats:
-    shares = np.zeros(4)
-    for edge in edges:
-        shares[edge.side] = len(edge.points_px) / STATIONS
-    return shares
