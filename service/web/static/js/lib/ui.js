@@ -39,7 +39,7 @@ export const reporting =
     }
   };
 
-/** A button that is disabled while its action runs. `key` is its keyboard shortcut. */
+/** A button that ignores taps while its action runs. `key` is its keyboard shortcut. */
 export function button(label, action, { picture, key, ...attributes } = {}) {
   const element = h(
     "button",

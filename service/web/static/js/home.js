@@ -1,0 +1,72 @@
+// The tables, and the way in to each.
+import { get, post } from "./lib/api.js";
+import { diagram } from "./lib/diagram.js";
+import { $, fill, h, redraw } from "./lib/dom.js";
+import { pairing } from "./lib/pairing.js";
+import { cameraChip } from "./lib/picture.js";
+import { scoreboard } from "./lib/score.js";
+import { followTable } from "./lib/socket.js";
+import { ask, button, dialog, emptyState, field, linkButton, notice, startPage } from "./lib/ui.js";
+
+function tableCard(first) {
+  const path = `/tables/${encodeURIComponent(first.id)}`;
+  const [head, view, score, links] = [
+    h("div", { class: "row spread" }),
+    h("a", { href: `${path}/console`, "aria-label": "Open the console" }),
+    h("div"),
+    h("div", { class: "row links" }),
+  ];
+  function onState({ settings, camera, calibration, layout, match }) {
+    const playing = Boolean(match?.state);
+    const fresh = camera.status === "none" && !playing;
+    redraw(head, [settings.name, camera.status], () => [h("h2", { class: "name" }, settings.name), cameraChip(camera)]);
+    redraw(view, { table: calibration, game: match?.game, balls: layout?.balls, pins: layout?.pins }, diagram);
+    redraw(score, [match?.state, fresh], () =>
+      playing
+        ? scoreboard(match)
+        : h(
+            "p",
+            { class: "quiet" },
+            fresh ? "Set up a camera, or start a match and score it by hand." : "No match is being played.",
+          ),
+    );
+    redraw(links, [playing, fresh], () => [
+      linkButton(playing ? "Console" : "Start a match", `${path}/console`, {
+        picture: "flag",
+        class: fresh ? "" : "primary",
+      }),
+      linkButton("Set-up", `${path}/setup`, { picture: "sliders", class: fresh ? "primary" : "" }),
+      linkButton("Stream", `${path}/stream`, { picture: "screen" }),
+    ]);
+  }
+  onState(first);
+  followTable(first.id, { onState });
+  return h("section", { class: "panel stack" }, head, view, score, links);
+}
+
+function addTable() {
+  ask(
+    "Add a table",
+    field("Its name", h("input", { name: "name", required: true, maxlength: 40, placeholder: "Table 2" })),
+    "Add it",
+    async (data) => {
+      const { id } = await post("/tables", { name: data.get("name") });
+      location.assign(`/tables/${encodeURIComponent(id)}/setup`);
+    },
+  );
+}
+
+startPage(async () => {
+  const [tables, { disk }] = await Promise.all([get("/tables"), get("/health")]);
+  fill(
+    $("#tools"),
+    button("Pair a phone", () => pairing("/").then((code) => dialog("Pair a phone", () => code)), { picture: "phone" }),
+    button("Add a table", addTable, { picture: "plus" }),
+  );
+  $("#notices").hidden = !disk.low;
+  fill($("#notices"), notice("warn", "The disk is nearly full, so old recordings are being removed. Scoring goes on."));
+  fill(
+    $("#tables"),
+    tables.length > 0 ? tables.map(tableCard) : emptyState("table", "No table yet", "Add one, then choose its camera."),
+  );
+});

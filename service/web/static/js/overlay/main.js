@@ -1,0 +1,108 @@
+// The stream overlay. It keeps its last picture while the service is away, and never shows an error.
+import { apiUrl, get } from "../lib/api.js";
+import { shotClock } from "../lib/clock.js";
+import { diagram } from "../lib/diagram.js";
+import { $, fill, h, redraw } from "../lib/dom.js";
+import { followTable } from "../lib/socket.js";
+import { GAMES } from "../lib/words.js";
+import { showBanner, updateBanner } from "./banner.js";
+import { BOARDS, oddsBar } from "./boards.js";
+import { startReplay, stopReplay } from "./replay.js";
+import { SAMPLE } from "./sample.js";
+
+const RETRY_MS = 500;
+
+const table = document.body.dataset.table;
+const preview = new URLSearchParams(location.search).has("preview");
+const clock = shotClock();
+let options;
+let state;
+let oddsFor = null;
+
+/** Black or white, whichever reads better on a #rrggbb colour. */
+function inkOn(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? "#10141a" : "#fff";
+}
+
+function logo(url) {
+  const image = h("img", { src: apiUrl(url), alt: "" });
+  image.onerror = () => setTimeout(() => image.isConnected && image.setAttribute("src", image.src), RETRY_MS);
+  return image;
+}
+
+function applyOptions() {
+  const { accent, background, text, scale, position } = options;
+  const variables = {
+    "--accent": accent,
+    "--on-accent": inkOn(accent),
+    "--panel": background,
+    "--text": text,
+    "--scale": scale,
+  };
+  for (const [name, value] of Object.entries(variables)) document.documentElement.style.setProperty(name, value);
+  document.body.dataset.position = position;
+  redraw($("#logo"), options.logo, (url) => url && logo(url));
+}
+
+async function drawOdds(match) {
+  const wanted =
+    options.show_odds && match?.game === "8-ball" && !match.state.over ? `${match.id} ${match.revision}` : null;
+  if (wanted === oddsFor) return;
+  oddsFor = wanted;
+  if (!wanted) return fill($("#odds"));
+  const odds = await get(`/tables/${encodeURIComponent(table)}/win-probability`).catch(() => null);
+  if (wanted !== oddsFor) return;
+  if (odds) return fill($("#odds"), odds.sides.length === 2 && oddsBar(odds));
+  oddsFor = "failed";
+  setTimeout(draw, RETRY_MS);
+}
+
+function draw() {
+  const view = state.match?.state ?? (preview ? SAMPLE : null);
+  const shot = state.last_shot?.shot;
+  $("#package").hidden = !view;
+  redraw($("#board"), view, () => view && BOARDS[view.game](view));
+  $("#title").textContent = options.title || (view ? GAMES[view.game].label : "");
+  clock.show(options.show_clock && view && !view.over ? state.clock : null, options.delay_s);
+  const small = options.show_table &&
+    shot?.after && { table: shot.table, game: view?.game, balls: shot.after, pins: shot.pins_after, paths: shot.paths };
+  redraw($("#small-table"), small, () => small && diagram(small));
+  drawOdds(state.match);
+}
+
+function show(next) {
+  state = next;
+  draw();
+  const foul = updateBanner(state.match);
+  if (foul && options.replay_fouls && foul.source === "camera" && state.camera.recording)
+    startReplay(state.match.id, foul);
+}
+
+let queue = Promise.resolve();
+
+/** Keeps pace with a picture that reaches the stream late, and keeps the order even when the delay is changed. */
+function delayed(action) {
+  const due = performance.now() + options.delay_s * 1000;
+  const wait = () => due > performance.now() && new Promise((resolve) => setTimeout(resolve, due - performance.now()));
+  queue = queue.then(wait).then(action).catch(reportError);
+}
+
+$("#clock").append(clock.element);
+followTable(table, {
+  role: preview ? null : "overlay",
+  onState(next) {
+    options = next.overlay;
+    applyOptions();
+    if (!state) return show(next);
+    draw();
+    delayed(() => show(next));
+  },
+  onStroke: () =>
+    delayed(() => {
+      stopReplay();
+      showBanner();
+    }),
+});
+
+if (preview) window.addEventListener("message", () => showBanner("foul", "Wrong ball first"));

@@ -1,0 +1,53 @@
+// The shots of a match, in a row.
+import { ballRow } from "../lib/balls.js";
+import { h } from "../lib/dom.js";
+import { marginsOf } from "../lib/facts.js";
+import { isFoul, isUnsure, verdict, verdictChip } from "../lib/rulings.js";
+import { button, choices } from "../lib/ui.js";
+import { timeText } from "../lib/words.js";
+
+const CLOSE = { ms: 20, mm: 15 }; // a margin under this would start an argument at the table
+const MOST_BALLS = 3; // that fit a card
+
+const isClose = (item) =>
+  isUnsure(item) ||
+  item.disputed ||
+  Boolean(item.ruling?.conflict) ||
+  marginsOf(item.shot).some(({ value, unit }) => Math.abs(value) < CLOSE[unit]);
+
+export const FILTERS = {
+  all: { label: "All", test: () => true },
+  fouls: { label: "Fouls", test: isFoul, none: "No fouls" },
+  close: { label: "Close calls", test: isClose, none: "No close calls" },
+};
+
+export const filterChoices = (items, chosen) =>
+  choices(
+    "Show",
+    "filter",
+    Object.entries(FILTERS).map(([name, { label, test }]) => [
+      name,
+      [label, h("span", { class: "quiet" }, String(items.filter(test).length))],
+    ]),
+    chosen,
+  );
+
+export function shotCard(item, { selected, changed }, onSelect) {
+  const { shot, ruling, number } = item;
+  const potted = shot.events.filter((event) => event.type === "pocket").map((event) => event.ball);
+  return button(
+    [
+      h(
+        "span",
+        { class: "row" },
+        h("b", { class: "figure" }, String(number)),
+        h("bdi", { class: "grow" }, ruling?.player ?? ""),
+        shot.start != null && h("span", { class: "quiet small" }, timeText(shot.start)),
+      ),
+      h("span", { class: "row" }, verdictChip(item), ballRow(potted.slice(0, MOST_BALLS), { values: false })),
+      changed && h("span", { class: "changed" }, "Changed"),
+    ],
+    onSelect,
+    { class: `shot ${verdict(item).tone}`, "aria-current": selected || null, "data-shot": item.n },
+  );
+}

@@ -1,0 +1,127 @@
+// The overlay's options, with a preview, and what to give OBS.
+import { api, get } from "./lib/api.js";
+import { $, fill, h, redraw } from "./lib/dom.js";
+import { livePicture } from "./lib/picture.js";
+import { startTablePage, tableId, tablePath } from "./lib/table-page.js";
+import { button, checkbox, choices, field, linkButton, reporting, toast } from "./lib/ui.js";
+
+const POSITIONS = [
+  ["top-left", "Top left"],
+  ["top", "Top"],
+  ["top-right", "Top right"],
+  ["bottom-left", "Bottom left"],
+  ["bottom", "Bottom"],
+  ["bottom-right", "Bottom right"],
+];
+const SWITCHES = [
+  ["show_clock", "Shot clock"],
+  ["show_table", "Small table with the last shot's paths"],
+  ["replay_fouls", "Slow replay of each foul"],
+  ["show_odds", "Win probability in 8-ball (an estimate)"],
+];
+
+function change({ target }) {
+  if (target.type === "file") return target.files[0] && api("PUT", `${tablePath}/logo`, target.files[0]);
+  const value =
+    { checkbox: target.checked, number: Number(target.value), range: Number(target.value) }[target.type] ??
+    target.value;
+  return api("PATCH", `${tablePath}/overlay`, { [target.name]: value });
+}
+
+function options(overlay, logo) {
+  const input = (name, attributes) => h("input", { name, value: overlay[name], ...attributes });
+  return [
+    h("h2", {}, "Overlay"),
+    field("Title", input("title", { maxlength: 60, placeholder: "Tuesday league" })),
+    h(
+      "div",
+      { class: "thirds" },
+      [
+        ["accent", "Accent"],
+        ["background", "Panel"],
+        ["text", "Text"],
+      ].map(([name, label]) => field(label, input(name, { type: "color" }))),
+    ),
+    logo,
+    choices("Position", "position", POSITIONS, overlay.position),
+    h(
+      "div",
+      { class: "fields" },
+      field("Size", input("scale", { type: "range", min: 0.6, max: 1.4, step: 0.05 })),
+      field("Delay, in seconds", input("delay_s", { type: "number", min: 0, step: 0.1 })),
+    ),
+    h(
+      "div",
+      {},
+      SWITCHES.map(([name, label]) => checkbox(label, { name, checked: overlay[name] })),
+    ),
+  ];
+}
+
+function logoChooser(url) {
+  if (!url) return field("Logo", h("input", { type: "file", accept: "image/png,image/jpeg,image/webp" }));
+  return h(
+    "div",
+    { class: "row spread" },
+    h("img", { class: "logo", src: url, alt: "Your logo" }),
+    button("Remove the logo", () => api("DELETE", `${tablePath}/logo`)),
+  );
+}
+
+function address(label, url) {
+  const input = h("input", { value: url, readonly: true, onfocus: () => input.select() });
+  const copy = () => {
+    input.select();
+    // The clipboard API is missing on plain HTTP.
+    if (document.execCommand("copy")) toast("Copied.", "good");
+  };
+  return h(
+    "div",
+    { class: "address" },
+    field(label, input),
+    button("Copy", copy, { picture: "copy", "aria-label": `Copy: ${label}` }),
+  );
+}
+
+async function obs() {
+  const { lan, operator_url, overlay_token } = await get("/pairing");
+  const root = lan ? new URL(operator_url).origin : location.origin;
+  const query = lan ? `?token=${overlay_token}` : "";
+  return [
+    h("h2", {}, "In OBS"),
+    h(
+      "p",
+      { class: "quiet" },
+      "Add a Browser source of 1920 × 1080 or 1280 × 720. Tick Local file and choose the loader, and it won't matter whether OBS or cueref starts first.",
+    ),
+    h(
+      "div",
+      { class: "row" },
+      linkButton("Download the loader", `${root}${tablePath}/loader.html${query}`, {
+        picture: "download",
+        class: "primary",
+      }),
+    ),
+    address("Or the overlay's permanent address", `${root}${tablePath}/overlay${query}`),
+    address("The camera's picture, for a Media source", `${root}/api/v1${tablePath}/stream.mjpg${query}`),
+  ];
+}
+
+startTablePage(async ({ overlay }) => {
+  const inObs = await obs();
+  const picture = livePicture(tableId);
+  const frame = h("iframe", { src: `${tablePath}/overlay?preview`, title: "Preview of the overlay", class: "layer" });
+  const logo = h("div");
+  const tryFoul = button("Try the foul banner", () => frame.contentWindow.postMessage("foul"), { picture: "flag" });
+  picture.element.append(frame);
+  fill($("#preview"), picture.element);
+  fill($("#obs"), inObs);
+  fill($("#options"), options(overlay, logo), tryFoul);
+  $("#options").addEventListener("change", reporting(change));
+  return {
+    onState(state) {
+      picture.update(state);
+      redraw(logo, state.overlay.logo, logoChooser);
+    },
+  };
+});
