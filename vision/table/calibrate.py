@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.table.arrays import Picture
+from vision.arrays import Picture
 from vision.table.calibration import NOSE_HEIGHT_MM, Calibration
 from vision.table.camera import fit_pose
 from vision.table.search import find_table, table_at

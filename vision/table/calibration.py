@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict
 
 from referee.shots import CushionName
-from vision.table.arrays import Floats
+from vision.arrays import Floats
 from vision.table.lens import Lens
 
 NOSE_HEIGHT_MM = 36.5  # of a pool cushion's nose, and of the top of a snooker cushion's flat face

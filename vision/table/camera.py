@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.table.arrays import Floats
+from vision.arrays import Floats
 from vision.table.calibration import Calibration, table_corners
 
 _FOCALS = np.geomspace(0.4, 12.0, 240)  # in half diagonals: from a fisheye to a television zoom

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.table.arrays import Floats, Picture
+from vision.arrays import Floats, Picture
 from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.outline import EdgePoints, Outline, fitted
 from vision.table.strips import ALONG, STATIONS, Strip, shifted

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vision.table.arrays import Picture
+from vision.arrays import Picture
 from vision.table.calibration import Calibration
 from vision.table.racks import ON_SPOT_RADII, SNOOKER_SPOTS, rack_centre
 from vision.table.spec import BALL_RADII_MM

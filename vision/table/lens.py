@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.table.arrays import Floats
+from vision.arrays import Floats
 
 _LEAST_DIVISOR = 0.05  # keeps points far outside the picture, where the model has no meaning, finite
 

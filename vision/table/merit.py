@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.table.arrays import Floats, Picture
+from vision.arrays import Floats, Picture
 from vision.table.cloth_edge import CUSHION_MM, cloth_likeness, face_shown
 from vision.table.outline import Outline
 from vision.table.survey import Survey

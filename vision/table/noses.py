@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.table.arrays import Floats, Picture
+from vision.arrays import Floats, Picture
 from vision.table.cloth_edge import CUSHION_MM
 from vision.table.outline import EdgePoints, Outline
 from vision.table.strips import STATIONS, Strip

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.table.arrays import Floats
+from vision.arrays import Floats
 from vision.table.calibration import table_corners
 from vision.table.camera import Pose, fit_pose, homography, transform
 from vision.table.lens import Lens

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.table.arrays import Flags, Floats, Picture
+from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import Calibration
 from vision.table.outline import OUTWARD
 

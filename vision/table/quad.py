@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from vision.table.arrays import Floats, Picture
+from vision.arrays import Floats, Picture
 from vision.table.lens import Lens
 
 BENDS = (0.0, -0.08, -0.17, -0.28, -0.42)  # from a plain lens to a security camera's

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vision.table.arrays import Flags, Floats
+from vision.arrays import Flags, Floats
 from vision.table.calibration import Calibration
 from vision.table.spec import BALL_RADII_MM
 

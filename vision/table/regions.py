@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.table.arrays import Floats, Picture
+from vision.arrays import Floats, Picture
 
 WORKING_AREA_PX = 400 * 225  # enough for a table that fills a twentieth of the picture
 

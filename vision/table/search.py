@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from referee.errors import InputError
+from vision.arrays import Floats, Picture
 from vision.table import cloth_edge
-from vision.table.arrays import Floats, Picture
 from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.camera import clockwise
 from vision.table.cloth_edge import Sighting, face_shown
@@ -15,7 +15,7 @@ from vision.table.lens import Lens
 from vision.table.merit import checked_by_pockets, merit, side_pockets
 from vision.table.outline import Outline
 from vision.table.quad import BENDS, outline_of
-from vision.table.regions import WORKING_AREA_PX, shrunk, cloth_regions
+from vision.table.regions import WORKING_AREA_PX, cloth_regions, shrunk
 from vision.table.survey import Survey, straightened, survey, unseen_errors_mm
 
 _REGION_DOUBT_MM, _REGION_DOUBT_PX = 55.0, 2.0  # a region ends at the nose or at the rail; working pixels

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.table.arrays import Flags, Floats, Picture
+from vision.arrays import Flags, Floats, Picture
 from vision.table.outline import EdgePoints, Outline
 
 STATIONS = 32  # along each side

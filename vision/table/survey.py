@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vision.arrays import Floats, Picture
 from vision.table import cloth_edge
-from vision.table.arrays import Floats, Picture
 from vision.table.noses import find_cushions
 from vision.table.outline import EdgePoints, Outline, fitted
 from vision.table.strips import STATIONS

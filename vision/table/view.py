@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from vision.table.arrays import Flags, Floats
+from vision.arrays import Flags, Floats
 from vision.table.calibration import Calibration
 from vision.table.camera import placed
 from vision.table.probes import ALIKE, PER_SIDE, Movement, Probes, standardised
