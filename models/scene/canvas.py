@@ -67,7 +67,7 @@ class Canvas:
     def of_table(cls, camera: Camera, table: Table, finish: Finish) -> "Canvas":
         shape = camera.size_wh[::-1]
         colours, distances = np.empty((*shape, 3), np.float32), np.empty(shape, np.float32)
-        paint_backdrop(colours, distances, camera, table, finish)
+        paint_backdrop(colours, distances, np.empty(shape, np.int8), camera, table, finish)
         return cls(camera, colours, distances, np.full(shape, NOBODY, np.int16))
 
     def copy_of(self, box: Box) -> "Canvas":

@@ -20,12 +20,13 @@ ZERO: Vec = (0.0, 0.0, 0.0)
 
 
 def compiled(function: Function) -> Function:
-    return cast(Function, njit(cache=True, fastmath=True, nogil=True, error_model="numpy")(function))
+    """Compile without reference counts, which would cost more than the work; so the function can make no array."""
+    return cast(Function, njit(cache=True, fastmath=True, nogil=True, error_model="numpy", _nrt=False)(function))
 
 
 def shared(function: Function) -> Function:
     """Leave a function as plain Python, and let compiled code call it too."""
-    return cast(Function, register_jitable(fastmath=True, error_model="numpy")(function))
+    return cast(Function, register_jitable(fastmath=True, error_model="numpy", _nrt=False)(function))
 
 
 def vec(values: Iterable[float]) -> Vec:

@@ -1,0 +1,71 @@
+"""Finding a stroke that does what a script wants."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from random import Random
+
+from models.scene.props import bearing
+from models.scene.strokes import Outcome, Pose, Stroke, play
+from models.scene.table import Table, pocket_point, pockets
+from models.scene.vectors import Point, along, heading, raised
+
+THINNEST_CUT = math.radians(70)
+BISECTIONS = 30
+Poses = Mapping[str, Pose]
+
+
+def towards(start: Point, direction: float, distance: float) -> Point:
+    return along(raised(start, 0), heading(direction), distance)[:2]
+
+
+def ghost_ball(table: Table, ball: Point, goal: Point) -> Point:
+    """Where the cue ball must be at the contact, to send a ball at a goal."""
+    return towards(ball, bearing(goal, ball), 2 * table.ball_radius)
+
+
+def pocket_goal(table: Table, pocket: str) -> Point:
+    return pocket_point(pockets(table)[pocket], 10.0)
+
+
+def aim(table: Table, cue: Point, ball: Point, goal: Point) -> float:
+    return bearing(cue, ghost_ball(table, ball, goal))
+
+
+def at_goals(table: Table, poses: Poses, balls: Sequence[str], goals: Sequence[Point], rng: Random) -> Iterator[Stroke]:
+    """Attempts to send one of some balls at one of some goals, with a player's errors."""
+    cue = poses["cue"].position[:2]
+    lines = []
+    for ball in (poses[name].position[:2] for name in balls):
+        for goal in goals:
+            direction = aim(table, cue, ball, goal)
+            if math.cos(direction - bearing(ball, goal)) > math.cos(THINNEST_CUT):
+                lines.append((direction, table.ball_radius / math.dist(cue, ball)))
+    while lines:
+        direction, half_ball = rng.choice(lines)
+        yield Stroke(direction + rng.gauss(0, 0.05 * half_ball), rng.uniform(700, 2600), rng.uniform(-1.0, 1.0))
+
+
+def at_balls(table: Table, poses: Poses, balls: Sequence[str], speeds: Point, rng: Random) -> Iterator[Stroke]:
+    """Any sort of hit on one of some balls; now and then any direction, which may get out of a snooker."""
+    cue = poses["cue"].position[:2]
+    while balls:
+        ball = poses[rng.choice(balls)].position[:2]
+        spread = math.pi if rng.random() < 0.2 else 1.6 * table.ball_radius / math.dist(cue, ball)
+        yield Stroke(bearing(cue, ball) + rng.uniform(-spread, spread), rng.uniform(*speeds), rng.uniform(-0.6, 1.0))
+
+
+def search(
+    table: Table, poses: Poses, strokes: Iterable[Stroke], wanted: Callable[[Outcome], bool], tries: int
+) -> Iterator[Outcome]:
+    return filter(wanted, (play(table, poses, stroke) for stroke in islice(strokes, tries)))
+
+
+def threshold(happens: Callable[[float], bool], without: float, with_it: float) -> float:
+    """The value of a speed or an angle, between two, at which something begins to happen."""
+    if happens(without) or not happens(with_it):
+        raise ValueError("The two values don't lie either side of the threshold.")
+    for _ in range(BISECTIONS):
+        middle = (without + with_it) / 2
+        without, with_it = (without, middle) if happens(middle) else (middle, with_it)
+    return with_it

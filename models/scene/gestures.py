@@ -1,0 +1,192 @@
+"""What a player does at the table. Each function adds to a script, and moves its clock on."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from models.scene.aiming import towards
+from models.scene.ballsets import bgr
+from models.scene.props import BRIDGE_MM, CUE_RISE, bearing, chalk
+from models.scene.script import Motion, Script, TrueShot
+from models.scene.shapes import Rod
+from models.scene.strokes import Outcome, Pose, Stroke, is_pin, play
+from models.scene.table import NOSE_HEIGHT_RADII, Table, beyond_noses, nearest_pocket, pocket_point
+from models.scene.vectors import UP, ZERO, Point, Vec, along, heading, mix, raised, scaled, smoothstep, sub
+
+APPROACH_S = 0.8
+STAY_DOWN_S = 0.35
+RETREAT_S = 0.9
+OUT_OF_THE_WAY_MM = 650.0  # beyond the cushions
+BACKSWING_MM = 90.0
+FOLLOW_THROUGH_MM = 70.0
+RAISED_CUE_RISE = 0.32  # over a cushion or a ball that lies just behind the cue ball
+HAND_SPEED = 1500.0  # mm/s
+CARRY_HEIGHT_MM = 130.0
+GRIP_S = 0.15
+Keyframes = Sequence[tuple[float, Vec]]
+
+
+def room_behind(table: Table, place: Point, direction: float) -> float:
+    """How far over the table a player must stretch, to reach a place while facing in a direction."""
+    return next(mm for mm in range(0, 10_000, 50) if beyond_noses(table, *towards(place, direction, -mm)) > 0)
+
+
+def strike(script: Script, stroke: Stroke, tag: str = "", aiming_s: float = 0.7) -> Outcome:
+    """The player gets down, aims, plays the stroke and stands back."""
+    outcome = play(script.table, script.poses, stroke)
+    ball, direction, player = script.poses["cue"].position, stroke.direction, script.player
+    start, hit = script.now, script.now + APPROACH_S + aiming_s
+    ahead, radius = heading(direction), script.table.ball_radius
+    rise = RAISED_CUE_RISE if _is_cramped(script, direction) else CUE_RISE
+    lift = (rise - CUE_RISE) * BRIDGE_MM
+    stretch = room_behind(script.table, ball[:2], direction)
+    if stretch < BRIDGE_MM + 100:
+        lift = max(lift, NOSE_HEIGHT_RADII * radius)
+        rise = max(rise, CUE_RISE + lift / BRIDGE_MM)
+    away = along(scaled(ahead, -stretch - OUT_OF_THE_WAY_MM), UP, 260.0)
+    leave = hit + STAY_DOWN_S
+    body = _path([(start, away), (start + APPROACH_S, ZERO), (leave, ZERO), (leave + RETREAT_S, away)])
+    swing_s = min(2 * BACKSWING_MM / stroke.speed, aiming_s / 3)
+
+    def tip_gap(t: float) -> float:
+        if t > hit:  # the tip stays behind the ball that it sent off
+            return -min(FOLLOW_THROUGH_MM, stroke.speed * 0.04) * (1 - math.exp((hit - t) * 15))
+        if t > hit - swing_s:
+            return BACKSWING_MM * (1 - ((t - hit + swing_s) / swing_s) ** 2)
+        return 15 + (BACKSWING_MM - 15) * smoothstep((t - hit + aiming_s * 0.8) / (aiming_s * 0.8 - swing_s))
+
+    def rods(t: float) -> list[Rod]:
+        shifted = along(ball, body(t), 1.0)
+        gap = round(tip_gap(t), 1)
+        tip = along(along(shifted, ahead, -radius - gap), UP, gap * rise + stroke.follow * 8)
+        return player.cue(tip, direction, rise) + player.stance(along(shifted, UP, lift), direction)
+
+    script.show(start, leave + RETREAT_S, rods)
+    script.now = hit
+    script.roll(outcome, tag)
+    script.now = max(script.now, leave + RETREAT_S)
+    return outcome
+
+
+def carry(script: Script, places: Mapping[str, Point]) -> None:
+    """A hand puts things down: one that it picks up from the table, or several that it brings, as in racking."""
+    name, place = next(iter(places.items()))
+    held = script.poses.get(name)
+    ends = {each: script.resting(each, spot) for each, spot in places.items()}
+    if held and not is_pin(name):
+        ends[name] = held._replace(position=ends[name].position)
+    _handle(script, held.position if held else None, ends[name].position, ends, direction=_facing(script.table, place))
+
+
+def take_away(script: Script, name: str) -> None:
+    pose = script.poses[name]
+    _handle(script, pose.position, None, {name: pose}, _facing(script.table, pose.position[:2]))
+
+
+def brush(script: Script, name: str, speed: float = 130.0) -> None:
+    """A passing hand knocks a ball a few centimetres."""
+    ball = script.poses[name].position
+    direction = _facing(script.table, ball[:2])
+    touching = along(along(ball, heading(direction), -script.table.ball_radius - 78.0), UP, 28.0)
+    outside, hit = _outside(script.table, touching, direction), script.now + APPROACH_S
+    _reach(script, [(script.now, outside), (hit, touching), (hit + RETREAT_S, outside)], direction, curl=0.45)
+    script.now = hit
+    script.roll(play(script.table, script.poses, Stroke(direction, speed, 1.0, ball=name)), name, kind="touch")
+    script.now = max(script.now, hit + RETREAT_S)
+
+
+def hide(script: Script, name: str, seconds: float) -> None:
+    """A forearm hangs between the camera and a ball, without touching it."""
+    ball, start = script.poses[name].position, script.now
+    eye, direction = script.camera_at(start).position, _facing(script.table, ball[:2])
+    over = along(mix(ball, eye, 170.0 / eye[2]), heading(direction), 290.0)
+    over = along(over, UP, -85.0)  # the forearm rises from the wrist
+    outside = _outside(script.table, over, direction)
+    script.now += APPROACH_S + seconds + RETREAT_S
+    frames = [(start, outside), (start + APPROACH_S, over), (script.now - RETREAT_S, over), (script.now, outside)]
+    _reach(script, frames, direction, curl=0.3)
+
+
+def leave_chalk(script: Script, place: Point) -> None:
+    direction, down = _facing(script.table, place), script.now + APPROACH_S
+    spot = raised(place, 0)
+    outside = _outside(script.table, spot, direction)
+    frames = [(script.now, outside), (down, spot), (down + GRIP_S, spot), (down + GRIP_S + RETREAT_S, outside)]
+    path, colour = _path(frames), bgr(205, 0.75, 0.75)
+    _reach(script, [(t, _knuckles(along(point, UP, 15.0), direction)) for t, point in frames], direction, curl=1.0)
+    script.show(script.now, math.inf, lambda t: chalk(path(min(t, down)), direction, colour, scaled(colour, 0.5)))
+    script.now = frames[-1][0]
+
+
+def drop_late(script: Script, name: str, after_s: float) -> None:
+    """A ball that the last stroke left on a pocket's lip falls in by itself."""
+    script.wait(after_s)
+    place = script.poses[name].position[:2]
+    pocket = nearest_pocket(script.table, *place)
+    creep = Stroke(bearing(place, pocket_point(pocket, pocket.hole_depth)), 40.0, 1.0, ball=name)
+    script.roll(play(script.table, script.poses, creep), "")
+    late, stroke = script.shots.pop(), script.shots.pop()
+    script.shots.append(replace(stroke, end=late.end, after=late.after, events=stroke.events + late.events))
+
+
+def _handle(script: Script, source: Vec | None, goal: Vec | None, poses: dict[str, Pose], direction: float) -> None:
+    """Carry things from a place on the table (or from off it) to another (or off it)."""
+    stops = [stop for stop in (source, goal) if stop]
+    points = [_outside(script.table, stops[0], direction)]
+    for stop in stops:
+        points += [along(stop, UP, CARRY_HEIGHT_MM), stop, stop, along(stop, UP, CARRY_HEIGHT_MM)]
+    points.append(_outside(script.table, stops[-1], direction))
+    times = [script.now]
+    for one, other in pairwise(points):
+        times.append(times[-1] + GRIP_S + math.dist(one, other) / HAND_SPEED * 0.6)
+    frames = list(zip(times, points, strict=True))
+    path, before = _path(frames), dict(script.poses)
+    gripped, released = times[3] if source else times[0], times[-4] if goal else times[-1]
+
+    def carried(pose: Pose) -> Motion:
+        return lambda t: pose._replace(position=along(path(t), sub(pose.position, stops[-1]), 1.0))
+
+    for name, pose in poses.items():
+        script.move(name, gripped, carried(pose))
+        script.settle(name, pose if goal else None, released)
+    height = script.pin_style.height - 20 if is_pin(next(iter(poses))) else 0.0
+    _reach(script, [(t, _knuckles(along(point, UP, height), direction)) for t, point in frames], direction, curl=1.0)
+    script.shots.append(TrueShot("handling", " ".join(poses), gripped, released, before, dict(script.poses), []))
+    script.now = times[-1]
+
+
+def _path(frames: Keyframes) -> Callable[[float], Vec]:
+    def at(t: float) -> Vec:
+        for (start, one), (end, other) in pairwise(frames):
+            if t < end:
+                return mix(one, other, smoothstep((t - start) / (end - start)))
+        return frames[-1][1]
+
+    return at
+
+
+def _reach(script: Script, knuckles: Keyframes, direction: float, curl: float) -> None:
+    path, player = _path(knuckles), script.player
+    script.show(knuckles[0][0], knuckles[-1][0], lambda t: player.reach(path(t), direction, curl))
+
+
+def _knuckles(held: Vec, direction: float) -> Vec:
+    return along(along(held, heading(direction), -18.0), UP, 48.0)
+
+
+def _facing(table: Table, place: Point) -> float:
+    """The way a player faces who reaches for a place from the nearest side."""
+    return min((turn * math.pi / 2 + 0.25 for turn in range(4)), key=lambda way: room_behind(table, place, way))
+
+
+def _outside(table: Table, point: Vec, direction: float) -> Vec:
+    distance = room_behind(table, point[:2], direction) + OUT_OF_THE_WAY_MM
+    return along(along(point, heading(direction), -distance), UP, CARRY_HEIGHT_MM)
+
+
+def _is_cramped(script: Script, direction: float) -> bool:
+    cue = script.poses["cue"].position[:2]
+    behind = [(towards(cue, direction, -mm), width) for mm, width in ((70, 40), (130, 60), (200, 90), (290, 80))]
+    others = [pose.position[:2] for name, pose in script.poses.items() if name != "cue"]
+    return any(math.dist(point, other) < width for point, width in behind for other in others)

@@ -1,0 +1,93 @@
+"""Racks, spots and the markings on the cloth."""
+
+import math
+from itertools import pairwise
+from random import Random
+
+from models.scene.aiming import towards
+from models.scene.ballsets import bgr
+from models.scene.shapes import Stain
+from models.scene.strokes import pin_key
+from models.scene.table import Table
+from models.scene.vectors import Point
+from models.scene.venue import line
+
+RACK_GAP_MM = 0.3
+BAULK_SHARE = 0.2065  # of the length: 737 mm on a full-size table
+D_SHARE = 0.164  # of the width: 292 mm
+BLACK_SHARE = 0.909  # of the length: 324 mm from the foot cushion
+TRIANGLE, DIAMOND = (1, 2, 3, 4, 5), (1, 2, 3, 2, 1)
+Layout = dict[str, Point]
+
+
+def at(table: Table, along_length: float, across_width: float = 0.5) -> Point:
+    return table.length * along_length, table.width * across_width
+
+
+def rack(table: Table, apex: Point, rows: tuple[int, ...], names: list[str], rng: Random) -> Layout:
+    pitch, slack = 2 * table.ball_radius + RACK_GAP_MM, RACK_GAP_MM / 3
+    places = [
+        (
+            apex[0] + row * pitch * math.sqrt(0.75),
+            apex[1] + (seat - (count - 1) / 2) * pitch + rng.uniform(-slack, slack),
+        )
+        for row, count in enumerate(rows)
+        for seat in range(count)
+    ]
+    return dict(zip(names, places, strict=True))
+
+
+def pool_rack(table: Table, rows: tuple[int, ...], fixed: dict[int, int], rng: Random) -> Layout:
+    """A rack on the foot spot, with some seats given to certain numbers and the others shuffled."""
+    others = [number for number in range(1, sum(rows) + 1) if number not in fixed.values()]
+    rng.shuffle(others)
+    names = [str(fixed[seat] if seat in fixed else others.pop()) for seat in range(sum(rows))]
+    return rack(table, at(table, 0.75), rows, names, rng)
+
+
+def snooker_spots(table: Table) -> Layout:
+    """From the lowest value to the highest."""
+    return {
+        "yellow": at(table, BAULK_SHARE, 0.5 - D_SHARE),
+        "green": at(table, BAULK_SHARE, 0.5 + D_SHARE),
+        "brown": at(table, BAULK_SHARE),
+        "blue": at(table, 0.5),
+        "pink": at(table, 0.75),
+        "black": at(table, BLACK_SHARE),
+    }
+
+
+def snooker_rack(table: Table, rng: Random) -> Layout:
+    apex = towards(at(table, 0.75), 0, 2 * table.ball_radius + 3)
+    return snooker_spots(table) | rack(table, apex, TRIANGLE, [f"red#{n}" for n in range(1, 16)], rng)
+
+
+def skittles_spots(table: Table) -> Layout:
+    pins = {
+        "brown": (0.68, 0.25),
+        "blue": (0.68, 0.75),
+        "red": (0.9, 0.5),
+        "black#1": (0.8, 0.3),
+        "black#2": (0.8, 0.7),
+    }
+    balls = {"red": at(table, 0.5), "yellow": at(table, 0.72)}
+    return balls | {pin_key(name): at(table, *place) for name, place in pins.items()}
+
+
+def anywhere_in(table: Table, area: str, rng: Random) -> Point:
+    """A place for the cue ball: `anywhere`, in the `kitchen` or in the `D`."""
+    if area == "D":
+        return towards(
+            at(table, BAULK_SHARE), math.pi + rng.uniform(-1.4, 1.4), table.width * D_SHARE * rng.uniform(0.4, 0.9)
+        )
+    return at(table, rng.uniform(0.12, 0.19) if area == "kitchen" else rng.uniform(0.08, 0.92), rng.uniform(0.15, 0.85))
+
+
+def markings(table: Table, with_d: bool) -> list[Stain]:
+    white, baulk = bgr(0, 0, 0.9), BAULK_SHARE if with_d else 0.25
+    marks = [line(at(table, baulk, 0), at(table, baulk, 1), 1.2, white, 0.45)]
+    spots = list(snooker_spots(table).values()) if with_d else [at(table, 0.75)]
+    if with_d:
+        arc = [towards(at(table, baulk), math.pi * (0.5 + step / 24), table.width * D_SHARE) for step in range(25)]
+        marks += [line(start, end, 1.2, white, 0.45) for start, end in pairwise(arc)]
+    return marks + [line(spot, spot, 5.0, white, 0.6) for spot in spots]

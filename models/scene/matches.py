@@ -1,0 +1,187 @@
+"""Plays games: each stroke is found by a seeded search for what the player is meant to do."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+
+from models.scene import gestures
+from models.scene.aiming import at_balls, at_goals, ghost_ball, pocket_goal, search, towards
+from models.scene.games import Game, NineBall, Skittles, Snooker
+from models.scene.layouts import anywhere_in
+from models.scene.props import Player, bearing
+from models.scene.script import Script
+from models.scene.strokes import Outcome, Pose, Stroke, is_pin
+from models.scene.table import beyond_noses, pockets
+from models.scene.vectors import Point
+
+INTENTIONS = {"pot": 62, "miss": 14, "wrong": 8, "scratch": 6, "no-rail": 5, "no-contact": 3, "touch": 2}
+FOULS = ("wrong", "scratch", "no-rail", "no-contact", "touch")
+TRIES = 250
+CHOICES = 6  # of the strokes that work, a player prefers one that pots, is short, and is easy to reach
+CLEAR_ORDER_S = 0.04  # whole games hold no split hits ...
+CLEAR_HIT_MM = 60.0  # ... no feather touches ...
+CLEAR_OF_CUSHION_MM = 20.0  # ... and no ball that only just misses the rail
+COMFORTABLE_REACH_MM = 800.0
+PAUSE_S = 0.9
+BREAK_SPEEDS = (6500.0, 9000.0)  # mm/s
+SNOOKER_BREAK_SPEEDS = (2600.0, 3600.0)
+
+
+class Match:
+    def __init__(self, script: Script, game: Game) -> None:
+        self.script, self.game, self.table, self.rng = script, game, script.table, script.rng
+        self.looks = {player: Player.random(self.rng) for player in game.players}
+
+    @property
+    def balls(self) -> list[str]:
+        return [name for name in self.script.poses if name != "cue" and not is_pin(name)]
+
+    def set_up(self) -> None:
+        self.script.lay_out(self.game.rack(self.rng))
+        self.script.lay_out(
+            {"cue": self._free_place(lambda: anywhere_in(self.table, self.game.opening_area, self.rng))}
+        )
+        self.script.wait(PAUSE_S)
+
+    def play_out(self, most_shots: int) -> None:
+        """Play at random until somebody wins."""
+        self.play("break")
+        while self.game.winner is None and self.game.strokes < most_shots:
+            intention = self.rng.choices(list(INTENTIONS), list(INTENTIONS.values()))[0]
+            if intention in FOULS and (self.game.fouls_running or self.game.strokes == 1):
+                intention = "pot"  # keeps clear of the three-foul rule and of push outs
+            if not any(self.play(each) for each in (intention, "pot", "miss", "wrong", "no-contact")):
+                return
+
+    def play(self, intention: str) -> bool:
+        """Play one shot, with the handling before and after it. False if no such shot was found."""
+        script, game, balls = self.script, self.game, self.balls
+        script.player = self.looks[game.player]
+        if intention == "touch":
+            return self._touch()
+        cue = self._place_in_hand(intention) if game.in_hand else script.poses["cue"].position[:2]
+        poses = script.poses | {"cue": script.resting("cue", cue)}
+        tries = TRIES * (8 if intention == "win" else 1)
+        found = search(self.table, poses, self._attempts(intention, poses), self._test(intention), tries)
+        best = min(islice(found, CHOICES), key=self._effort, default=None)
+        if best is None:
+            return False
+        if game.in_hand:
+            gestures.carry(script, {"cue": cue})
+            script.wait(PAUSE_S / 2)
+        outcome = gestures.strike(script, best.stroke, intention)
+        script.shots[-1].ruling.update(game.rule(outcome, balls))
+        script.wait(PAUSE_S)
+        self._put_back(outcome)
+        return True
+
+    def _touch(self) -> bool:
+        lonely = [name for name in self.balls if self._is_free(self.script.poses[name].position[:2], 5.0, name)]
+        if not lonely or self.game.in_hand or not isinstance(self.game, NineBall):
+            return False
+        gestures.brush(self.script, self.rng.choice(lonely))
+        self.script.shots[-1].ruling.update(self.game.rule(None, self.balls))
+        self.script.wait(2 * PAUSE_S)
+        return True
+
+    def _attempts(self, intention: str, poses: dict[str, Pose]) -> Iterator[Stroke]:
+        on, table, rng = self.game.balls_on(self.balls), self.table, self.rng
+        if intention == "break":
+            if isinstance(self.game, NineBall):
+                apex = bearing(poses["cue"].position[:2], min(poses[name].position[:2] for name in self.balls))
+                return (Stroke(apex + rng.gauss(0, 0.008), rng.uniform(*BREAK_SPEEDS), 0.3) for _ in range(TRIES))
+            if isinstance(self.game, Snooker):
+                return at_balls(table, poses, on, SNOOKER_BREAK_SPEEDS, rng)
+        speeds = (250.0, 900.0) if intention in ("no-rail", "no-contact") else (900.0, 2400.0)
+        targets = [ball for ball in self.balls if ball not in on] if intention == "wrong" else on
+        aimed = at_goals(table, poses, targets, self._goals(intention), rng)
+        return chain(islice(aimed, TRIES * 2 // 3), at_balls(table, poses, targets, speeds, rng))
+
+    def _goals(self, intention: str) -> list[Point]:
+        """Where the ball that is hit first should go."""
+        mouths = [pocket_goal(self.table, name) for name in pockets(self.table)]
+        if intention == "win" and isinstance(self.game, NineBall):
+            winner = self.game.winning_ball()
+            if winner in self.balls and winner not in self.game.balls_on(self.balls):
+                return [ghost_ball(self.table, self.script.poses[winner].position[:2], mouth) for mouth in mouths]
+        if intention in ("pin", "break"):
+            return [pose.position[:2] for name, pose in self.script.poses.items() if is_pin(name)]
+        return mouths if intention in ("pot", "win") else []
+
+    def _test(self, intention: str) -> Callable[[Outcome], bool]:
+        game, balls = self.game, self.balls
+        on = game.balls_on(balls)
+
+        def fits(outcome: Outcome) -> bool:
+            first, potted, rail = outcome.first_contact, outcome.things("pocket"), outcome.rail_after_contact
+            legal = first in on and rail and "cue" not in potted
+            scores = game.points(outcome) > 0 if isinstance(game, Skittles) else bool(potted)
+            wanted = {
+                "break": legal and (scores or not isinstance(game, Skittles)),
+                "pot": legal and scores and len(potted) + len(outcome.things("pin")) == 1,
+                "pin": first in on and scores and not potted,
+                "win": legal and isinstance(game, NineBall) and potted == [game.winning_ball()],
+                "miss": legal and not potted and not outcome.things("pin"),
+                "wrong": first is not None and first not in on and rail and not potted,
+                "cue-pin": first in on and any(e.type == "pin" and e.other == "cue" for e in outcome.events),
+                "scratch": first in on and potted == ["cue"],
+                "no-rail": first in on and not rail,
+                "no-contact": first is None and not potted,
+            }[intention]
+            return wanted and game.is_plain(outcome, balls) and self._is_clear(outcome, intention)
+
+        return fits
+
+    def _is_clear(self, outcome: Outcome, intention: str) -> bool:
+        first, contacts = outcome.first_contact, outcome.cue_contacts
+        if outcome.things("off_table"):
+            return False
+        if first is None or (intention == "break" and isinstance(self.game, NineBall)):
+            return True
+        nearest_cushion = max(beyond_noses(self.table, *outcome.place(name)) for name in ("cue", first))
+        return (
+            (len(contacts) == 1 or contacts[1].t - contacts[0].t > CLEAR_ORDER_S)
+            and (intention == "break" or math.dist(outcome.place(first, 0), outcome.place(first)) > CLEAR_HIT_MM)
+            and (outcome.rail_after_contact or nearest_cushion < -self.table.ball_radius - CLEAR_OF_CUSHION_MM)
+        )
+
+    def _effort(self, outcome: Outcome) -> float:
+        stretch = gestures.room_behind(self.table, outcome.place("cue", 0), outcome.stroke.direction)
+        dry = not outcome.things("pocket")
+        return outcome.duration_s + max(0.0, stretch - COMFORTABLE_REACH_MM) / 100 + 10 * dry
+
+    def _place_in_hand(self, intention: str) -> Point:
+        """Behind the shortest shot, if the cue ball may go anywhere."""
+        area = self.game.in_hand or "anywhere"
+        if area == "anywhere":
+            balls = [self.script.poses[name].position[:2] for name in self.game.balls_on(self.balls)]
+            lines = [(ball, goal) for ball in balls for goal in self._goals(intention)]
+            for ball, goal in sorted(lines, key=lambda line: math.dist(*line)):
+                place = towards(ball, bearing(goal, ball) + self.rng.uniform(-0.3, 0.3), self.rng.uniform(250, 400))
+                if self._is_free(place, 3.0, "cue"):
+                    return place
+        return self._free_place(lambda: anywhere_in(self.table, area, self.rng))
+
+    def _is_free(self, place: Point, radii: float, but: str) -> bool:
+        room = radii * self.table.ball_radius
+        others: Sequence[Pose] = [pose for name, pose in self.script.poses.items() if name != but]
+        inside = beyond_noses(self.table, *place) < -room
+        return inside and all(math.dist(place, other.position[:2]) > room for other in others)
+
+    def _free_place(self, suggest: Callable[[], Point], name: str = "cue") -> Point:
+        return next(place for place in iter(suggest, None) if self._is_free(place, 3.0, name))
+
+    def _put_back(self, outcome: Outcome) -> None:
+        """Stand fallen pins up where they lie, and spot balls."""
+        for pin in outcome.things("pin"):
+            gestures.carry(self.script, {pin: self._nearest_free(outcome.place(pin), 3.6, pin)})
+        for ball in self.game.to_spot:
+            spots = [self.game.spots[ball], *reversed(self.game.spots.values())]
+            free = [spot for spot in spots if self._is_free(spot, 2.05, ball)] if isinstance(self.game, Snooker) else []
+            gestures.carry(self.script, {ball: free[0] if free else self._nearest_free(spots[0], 2.05, ball)})
+        if outcome.things("pin") or self.game.to_spot:
+            self.script.wait(PAUSE_S)
+
+    def _nearest_free(self, place: Point, radii: float, name: str) -> Point:
+        spiral = (towards(place, step * 2.4, 10 * math.sqrt(step)) for step in range(10_000))
+        return next(point for point in spiral if self._is_free(point, radii, name))

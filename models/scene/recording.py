@@ -1,0 +1,60 @@
+"""Writes a script as an H.264 file, with its truth beside it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from models.scene.film import SHUTTER_S, pictures
+from models.scene.script import Script
+from models.scene.truth import Json, truth
+from models.scene.vectors import Picture
+
+NOISE_SLACK = 4096  # each frame's noise is a window at a random place in one long strip
+BT601 = 6  # the code for the colour matrix that OpenCV converts with
+
+
+@dataclass(frozen=True)
+class Recording:
+    fps: int = 30
+    shutter_s: float = SHUTTER_S
+    noise: float = 1.5  # standard deviation, in grey levels
+    crf: int = 22
+    preset: str = "veryfast"
+    keyframe_s: float = 5.0
+
+
+def record(script: Script, path: Path, view: str, args: Sequence[str], recording: Recording) -> Json:
+    """Write the clip to `path`, and its truth to the same name with `.truth.json`."""
+    times = np.arange(0, script.now, 1 / recording.fps).tolist()
+    options = {
+        "crf": str(recording.crf),
+        "preset": recording.preset,
+        "g": str(round(recording.keyframe_s * recording.fps)),
+    }
+    with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:
+        stream = container.add_stream("libx264", rate=recording.fps, options=options)
+        stream.width, stream.height = script.camera_at(0).size_wh
+        stream.codec_context.colorspace = BT601
+        stream.codec_context.thread_count = 1  # so that the bytes don't depend on the machine's cores
+        for planes in sensor_planes(pictures(script, times, recording.shutter_s), recording.noise):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
+        container.mux(stream.encode(None))
+    labels = truth(script, path.name, view, args)
+    path.with_suffix(".truth.json").write_text(json.dumps(labels, separators=(",", ":")) + "\n", encoding="utf-8")
+    return labels
+
+
+def sensor_planes(frames: Iterable[Picture], noise: float) -> Iterator[Picture]:
+    """Each picture as stacked 4:2:0 planes, with noise."""
+    rng, strip = np.random.default_rng(0), np.empty(0, np.int8)
+    for frame in frames:
+        planes = cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420)
+        if not strip.size:
+            strip = rng.normal(0, noise, planes.size + NOISE_SLACK).round().astype(np.int8)
+        grain = strip[rng.integers(NOISE_SLACK) :][: planes.size].reshape(planes.shape)
+        yield np.asarray(cv2.add(planes, grain, dtype=cv2.CV_8U), np.uint8)

@@ -1,0 +1,149 @@
+"""Renders the clips in sample_videos/ again: python -m models.scene.samples sample_videos [NAME...]."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+from models.scene.ballsets import bgr
+from models.scene.clips import marked, new_game
+from models.scene.layouts import at
+from models.scene.matches import Match
+from models.scene.props import Player
+from models.scene.recording import Recording, record
+from models.scene.script import Script
+from models.scene.shapes import Light
+from models.scene.table import TABLES, Table
+from models.scene.vectors import Vec, raised
+from models.scene.venue import Venue, pattern, random_venue
+from models.scene.views import framing
+
+BLUE, GREEN, GREY = bgr(201, 0.78, 0.74), bgr(140, 0.8, 0.55), bgr(205, 0.12, 0.62)
+LOOKS = (
+    Player(
+        bgr(22, 0.38, 0.88),
+        bgr(22, 0.38, 0.88),
+        bgr(350, 0.6, 0.45),
+        bgr(25, 0.6, 0.25),
+        True,
+        bgr(38, 0.35, 0.92),
+        bgr(15, 0.7, 0.25),
+    ),
+    Player(
+        bgr(20, 0.52, 0.58),
+        bgr(20, 0.52, 0.58),
+        bgr(215, 0.3, 0.34),
+        bgr(25, 0.2, 0.09),
+        False,
+        bgr(38, 0.35, 0.92),
+        bgr(0, 0, 0.12),
+    ),
+    Player(
+        bgr(26, 0.42, 0.78),
+        bgr(0, 0, 0.12),
+        bgr(45, 0.1, 0.85),
+        bgr(35, 0.5, 0.45),
+        False,
+        bgr(0, 0, 0.14),
+        bgr(25, 0.7, 0.4),
+    ),
+)
+# A camera's place, in table lengths from the middle of the bed, and the way that is up in its picture.
+HANGS: dict[str, tuple[Vec, Vec]] = {
+    "over": ((0.01, -0.04, 1.05), (0.008, 1.0, 0.0)),
+    "offset": ((0.0, -0.42, 1.1), (0.0, 1.0, 0.0)),
+    "end": ((-1.1, 0.02, 0.85), (0.0, 0.0, 1.0)),
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    game: str
+    table: str
+    scheme: str
+    cloth: Vec
+    view: str
+    size_wh: tuple[int, int]
+    seed: int
+    story: str  # the intention of each shot
+    crf: int = 25
+
+
+SAMPLES = {
+    "9-ball": Sample(
+        "9-ball", "9ft", "classic", BLUE, "offset", (1280, 720), 1, "break pot wrong pot pot scratch win", 22
+    ),
+    "one-shot": Sample("9-ball", "7ft", "classic", GREEN, "over", (640, 360), 1, "pot", 20),
+    "8-ball": Sample("8-ball", "7ft", "classic", GREEN, "end", (960, 540), 1, "break pot miss wrong"),
+    "snooker": Sample("snooker", "12ft", "snooker", GREEN, "over", (1280, 720), 1, "break pot pot wrong"),
+    "skittles": Sample("skittles", "7ft", "skittles", GREEN, "offset", (960, 540), 1, "break pin cue-pin"),
+    "kelly": Sample("kelly", "8ft", "tv", GREY, "over", (960, 540), 1, "break no-rail win"),
+}
+
+
+def club(table: Table, cloth: Vec) -> Venue:
+    """A well-lit table with dark wooden rails, on a dark carpet."""
+    rng = Random(0)
+    venue = random_venue(rng, table, cloth)
+    finish = venue.finish._replace(
+        cushion_shade=0.94,
+        nose_shadow=0.42,
+        nose_shadow_mm=16.0,
+        falloff=0.2,
+        wear=1 + pattern(rng, 1) * 0.006,
+        rail=bgr(18, 0.66, 0.36),
+        trim=bgr(220, 0.1, 0.15),
+        trim_mm=20.0,
+        floor=pattern(rng, 1) * 1.5 + bgr(220, 0.18, 0.2),
+        floor_cell_mm=45.0,
+    )
+    first, second, third = (raised(at(table, share, 0.55), 1500) for share in (0.2, 0.5, 0.8))
+    return replace(venue, finish=finish, light=Light((first, second, third), 0.2, 0.7, 0.4, cloth, 0.7))
+
+
+def club_script(table: Table, venue: Venue, view: str, size_wh: tuple[int, int], scheme: str, rng: Random) -> Script:
+    (x, y, z), up = HANGS[view]
+    position = (table.length * (0.5 + x), table.width / 2 + table.length * y, table.length * z)
+    script = Script(venue, framing(table, position, up, size_wh, fill=0.97, barrel=0.03), scheme, rng)
+    script.player = LOOKS[0]
+    return script
+
+
+def staged(sample: Sample) -> Match:
+    rng, table = Random(sample.seed), TABLES[sample.table]
+    game = new_game(sample.game, table, rng)
+    venue = marked(club(table, sample.cloth), game)
+    match = Match(club_script(table, venue, sample.view, sample.size_wh, sample.scheme, rng), game)
+    match.looks = dict(zip(game.players, LOOKS, strict=False))
+    story = sample.story.split()
+    if story[0] == "break":
+        match.set_up()
+    else:
+        game.strokes = 2
+        places = {"cue": (0.36, 0.42), "1": (0.72, 0.7), "3": (0.2, 0.8), "6": (0.58, 0.18), "9": (0.88, 0.35)}
+        match.script.lay_out({name: at(table, *place) for name, place in places.items()})
+        match.script.wait(0.5)
+    for intention in story:
+        if not match.play(intention):
+            raise LookupError(f"No stroke was found for {intention!r}: try another seed.")
+    match.script.wait(0.6)
+    return match
+
+
+def main(folder: Path, names: Annotated[list[str] | None, typer.Argument(help=", ".join(SAMPLES))] = None) -> None:
+    """Render the sample videos and their truth."""
+    if unknown := set(names or []) - set(SAMPLES):
+        raise typer.BadParameter(f"There is no sample called {min(unknown)!r}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names or SAMPLES:
+        sample, path = SAMPLES[name], folder / f"{name}.mp4"
+        match = staged(sample)
+        args = ["--table", sample.table, *match.game.options()]
+        record(match.script, path, sample.view, args, Recording(noise=1.0, crf=sample.crf, preset="fast"))
+        typer.echo(f"{path}: {match.script.now:.0f} s, {path.stat().st_size // 1000} kB")
+
+
+if __name__ == "__main__":
+    typer.run(main)

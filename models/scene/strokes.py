@@ -1,0 +1,157 @@
+"""One stroke played through the physics, and what came of it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from models.scene import physics
+from models.scene.table import Table, nearest_pocket, pocket_point, pockets
+from models.scene.vectors import Floats, Point, Vec, heading, vec
+
+PIN_RADIUS_MM = 10.0
+SAME_CONTACT_S = 0.03  # things that stay pressed together touch many times; that is one event
+
+
+class Pose(NamedTuple):
+    """Where a ball's centre is and how it is turned; for a pin, the middle of its base and its axis (the pole)."""
+
+    position: Vec
+    pole: Vec
+    face: Vec
+
+
+@dataclass(frozen=True)
+class Stroke:
+    direction: float  # radians from the x axis
+    speed: float  # mm/s
+    follow: float = 0.0  # 1 sets off rolling, 0 is a stun, and below 0 is draw
+    ball: str = "cue"
+    jumper: str | None = None  # this ball rides over the next cushion that it meets
+
+
+@dataclass(frozen=True)
+class Event:
+    t: float
+    type: str  # ball, cushion, pocket, off_table or pin
+    thing: str
+    other: str | None  # the second ball, the pocket, or the ball that felled a pin
+    place: Point
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stroke: Stroke
+    names: list[str]  # the balls, then the pins
+    samples: Floats
+    events: list[Event]
+
+    @property
+    def duration_s(self) -> float:
+        return (len(self.samples) - 1) * physics.SAMPLE_S
+
+    @cached_property
+    def cue_contacts(self) -> list[Event]:
+        return [event for event in self.events if event.type == "ball" and event.thing == "cue"]
+
+    @property
+    def first_contact(self) -> str | None:
+        return self.cue_contacts[0].other if self.cue_contacts else None
+
+    @property
+    def rail_after_contact(self) -> bool:
+        since = self.cue_contacts[0].t if self.cue_contacts else math.inf
+        return any(event.t >= since and event.type in ("cushion", "pocket", "off_table") for event in self.events)
+
+    def things(self, event_type: str) -> list[str]:
+        return [event.thing for event in self.events if event.type == event_type]
+
+    def pose(self, name: str, t: float = math.inf) -> Pose:
+        at = min(max(t, 0.0) / physics.SAMPLE_S, len(self.samples) - 1)
+        before, after = (self.samples[step, self.names.index(name)] for step in (math.floor(at), math.ceil(at)))
+        row = (before + (after - before) * (at % 1)).tolist()
+        return Pose(vec(row[:3]), vec(row[3:6]), vec(row[6:]))
+
+    def place(self, name: str, t: float = math.inf) -> Point:
+        return self.pose(name, t).position[:2]
+
+
+def pin_key(name: str) -> str:
+    """Keeps the red pin apart from the red ball."""
+    return f"pin {name}"
+
+
+def is_pin(key: str) -> bool:
+    return key.startswith(pin_key(""))
+
+
+def pin_name(key: str) -> str:
+    return key.removeprefix(pin_key(""))
+
+
+def play(table: Table, poses: Mapping[str, Pose], stroke: Stroke) -> Outcome:
+    names = sorted(poses, key=is_pin)
+    bodies = np.zeros((len(names), physics.RADIUS + 1))
+    bodies[:, :3] = [poses[name].position for name in names]
+    bodies[:, physics.RADIUS] = [PIN_RADIUS_MM if is_pin(name) else table.ball_radius for name in names]
+    struck, velocity = bodies[names.index(stroke.ball)], np.array(heading(stroke.direction)[:2]) * stroke.speed
+    struck[[physics.VX, physics.VY]], struck[[physics.ROLL_X, physics.ROLL_Y]] = velocity, velocity * stroke.follow
+    world = physics.World(
+        table=table,
+        walls=_walls(table),
+        bodies=bodies,
+        axes=np.array([poses[name].pole + poses[name].face for name in names]),
+        states=np.zeros(len(names), np.int64),
+        balls=sum(not is_pin(name) for name in names),
+        jumper=names.index(stroke.jumper) if stroke.jumper else -1,
+        events=np.empty((physics.MOST_EVENTS, 6)),
+    )
+    samples = np.empty((round(physics.LONGEST_S / physics.SAMPLE_S), len(names), 9))
+    taken, count = physics.run(world, samples)
+    return Outcome(stroke, names, samples[:taken], _events(table, names, world.events[:count].tolist()))
+
+
+@cache
+def _walls(table: Table) -> Floats:
+    walls, tips = [], []
+    for pocket in pockets(table).values():
+        for side in (-1, 1):
+            tip = pocket_point(pocket, 0.0, side * pocket.half_width)
+            throat = pocket_point(
+                pocket, pocket.hole_depth, side * (pocket.half_width - pocket.taper * pocket.hole_depth)
+            )
+            walls.append((*tip, *throat))
+            tips.append(tip)
+    for axis, edge in ((0, 0.0), (0, table.length), (1, 0.0), (1, table.width)):
+        ends = sorted((tip for tip in tips if abs(tip[axis] - edge) < 0.01), key=lambda tip: tip[1 - axis])
+        walls += [(*start, *end) for start, end in zip(ends[::2], ends[1::2], strict=True)]
+    return np.array(walls)
+
+
+def _events(table: Table, names: list[str], rows: list[list[float]]) -> list[Event]:
+    events: list[Event] = []
+    felled_by: dict[str, str] = {}
+    last_seen: dict[tuple[float, ...], float] = {}
+    for t, kind, body, other_body, x, y in rows:
+        key = (kind, *sorted((body, other_body)))
+        repeated, last_seen[key] = t - last_seen.get(key, -1.0) < SAME_CONTACT_S, t
+        name = names[int(body)]
+        if kind == physics.CONTACT:
+            pair = sorted((name, names[int(other_body)]), key=lambda n: (n != "cue", is_pin(n), n not in felled_by))
+            if not is_pin(pair[1]) and not repeated:
+                events.append(Event(t, "ball", pair[0], pair[1], (x, y)))
+            elif is_pin(pair[1]) and pair[1] not in felled_by:
+                felled_by[pair[1]] = felled_by.get(pair[0], pair[0])
+                events.append(Event(t, "pin", pair[1], felled_by[pair[1]], (x, y)))
+        elif kind == physics.CUSHION:
+            if not is_pin(name) and not repeated:
+                events.append(Event(t, "cushion", name, None, (x, y)))
+        elif kind == physics.OFF_TABLE or is_pin(name):
+            events.append(Event(t, "off_table", name, None, (x, y)))
+        else:
+            pocket = nearest_pocket(table, x, y)
+            events.append(Event(t, "pocket", name, next(k for k, p in pockets(table).items() if p == pocket), (x, y)))
+    return events
