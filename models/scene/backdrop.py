@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.scene.camera import Camera, ray
 from models.scene.table import (
@@ -135,9 +136,10 @@ def _surface(table: Table, finish: Finish, eye: Vec, sight: Vec) -> tuple[Vec, f
 
 
 @compiled
-def paint_backdrop(colours: Floats, distances: Floats, camera: Camera, table: Table, finish: Finish) -> None:
+def paint_backdrop(
+    colours: Floats, distances: Floats, kinds: NDArray[np.int8], camera: Camera, table: Table, finish: Finish
+) -> None:
     height, width = distances.shape
-    kinds = np.empty((height, width), np.int8)
     for y in range(height):
         for x in range(width):
             colour, distances[y, x], kinds[y, x] = _surface(
