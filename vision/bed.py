@@ -1,0 +1,53 @@
+"""The playing surface in millimetres: cushions and pockets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from referee.shots import CushionName, PocketName
+from vision.arrays import Flags, Floats, length
+
+CUSHIONS: tuple[CushionName, ...] = ("head", "foot", "right", "left")
+POCKETS: tuple[PocketName, ...] = ("head-right", "head-left", "side-right", "side-left", "foot-right", "foot-left")
+INWARD = np.array([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]])
+
+CORNER_DROP_RADII = 0.35  # x + y from a corner, under which no ball can stand
+SIDE_DROP_RADII = -0.6  # a ball whose centre is this far behind the nose line has fallen
+
+
+@dataclass(frozen=True)
+class Bed:
+    length_mm: float
+    width_mm: float
+    radius_mm: float
+    errors_mm: tuple[float, ...]  # how far each cushion's line may be off
+
+    @property
+    def error_mm(self) -> float:
+        return max(self.errors_mm)
+
+    @cached_property
+    def pockets(self) -> Floats:
+        far, wide, back = self.length_mm, self.width_mm, self.radius_mm
+        return np.array([[0, 0], [0, wide], [far / 2, -back], [far / 2, wide + back], [far, 0], [far, wide]], float)
+
+    def inside_by(self, points: Floats) -> Floats:
+        """Distance inside each cushion's nose line, in the order of CUSHIONS."""
+        x, y = points[..., 0], points[..., 1]
+        return np.stack([x, self.length_mm - x, y, self.width_mm - y], axis=-1)
+
+    def pocket_distances(self, points: Floats) -> Floats:
+        return length(points[..., None, :] - self.pockets)
+
+    def holds(self, points: Floats) -> Flags:
+        """Whether a ball could rest here, rather than in a pocket or on a rail."""
+        inside = self.inside_by(points)
+        along, across = inside[..., :2].min(axis=-1), inside[..., 2:].min(axis=-1)
+        on_shelf = along + across > CORNER_DROP_RADII * self.radius_mm
+        return np.asarray(on_shelf & (np.minimum(along, across) > SIDE_DROP_RADII * self.radius_mm))
+
+    def fold(self, points: Floats) -> Floats:
+        """Where straight travel to these points ends once the cushions have mirrored it."""
+        span = np.array([self.length_mm, self.width_mm]) - 2 * self.radius_mm
+        return np.asarray(self.radius_mm + span - np.abs((points - self.radius_mm) % (2 * span) - span))

@@ -1,0 +1,76 @@
+"""Contacts between balls: who set each resting ball going, and which rolling balls met."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from vision.arrays import Floats, length, unit
+from vision.explain.roll import Roll
+
+SLACK_RADII = 1.0  # how far off a path may be where two balls are close
+KICK_MM_S = 45.0  # a smaller change of velocity is noise
+KICK_SPAN_S = 0.12
+SAME_CONTACT_S = 0.15
+
+
+@dataclass(frozen=True)
+class Hit:
+    striker: Roll
+    struck: Roll
+    t: float
+    mm: Floats
+    confidence: float
+
+
+def clearance(striker: Roll, struck: Roll, radius_mm: float, step_s: float) -> float:
+    """How far the striker stayed from the resting ball when that set off, in units of the path's doubt."""
+    times = np.linspace(struck.start - 1.5 * step_s - min(struck.covered_s, 3.0), struck.start + 1.5 * step_s, 31)
+    times = times[times >= striker.start - step_s]
+    if not len(times) or (striker.exit and striker.stop(0) < times[0]):
+        return np.inf
+    gaps = length(striker.at(times) - struck.mm[0]) - 2 * radius_mm
+    # A straight line between two glimpses cuts the corner that the ball really turned.
+    later = int(np.clip(np.searchsorted(striker.t, struck.start), 1, max(len(striker.t) - 1, 1)))
+    strides = length(np.diff(striker.mm[max(later - 2, 0) : later + 1], axis=0))
+    return float(gaps.min() / (SLACK_RADII * radius_mm + 0.6 * strides.max(initial=0.0)))
+
+
+def setting_off(struck: Roll, rolls: list[Roll], radius_mm: float, step_s: float) -> Hit | None:
+    """The hit that moved a resting ball, if any ball was near enough."""
+    earlier = [roll for roll in rolls if roll is not struck and roll.start < struck.start + step_s / 2]
+    scored = [
+        (max(clearance(roll, struck, radius_mm, step_s), 0), roll.start, index) for index, roll in enumerate(earlier)
+    ]
+    if not scored or min(scored)[0] > 1:
+        return None
+    miss, _, index = min(scored)
+    return hit_on(earlier[index], struck, radius_mm, 0.99 - 0.4 * miss)
+
+
+def hit_on(striker: Roll, struck: Roll, radius_mm: float, confidence: float) -> Hit:
+    t = max(struck.start, striker.start + 1e-3)
+    return Hit(striker, struck, t, struck.mm[0] + radius_mm * unit(striker.at(t) - struck.mm[0]), confidence)
+
+
+def rolling_hits(rolls: list[Roll], known: list[Hit], radius_mm: float, step_s: float) -> list[Hit]:
+    """Contacts between balls that had both already moved: they come close, and both are pushed apart."""
+    times = np.arange(min(roll.start for roll in rolls), max(roll.t[-1] for roll in rolls), step_s / 2)
+    paths = {roll: roll.at(times) for roll in rolls}
+    hits = []
+    for a, b in combinations(rolls, 2):
+        gaps = length(paths[a] - paths[b])
+        nearest = (gaps[1:-1] < gaps[:-2]) & (gaps[1:-1] <= gaps[2:]) & (gaps[1:-1] < (2 + SLACK_RADII) * radius_mm)
+        for t in times[1:-1][nearest].tolist():
+            in_play = all(roll.start + step_s < t < roll.t[-1] for roll in (a, b))
+            repeated = any(
+                {hit.striker, hit.struck} == {a, b} and abs(hit.t - t) < SAME_CONTACT_S for hit in known + hits
+            )
+            line = unit(b.at(t) - a.at(t))
+            if in_play and not repeated and min(-_kick(a, t) @ line, _kick(b, t) @ line) > KICK_MM_S:
+                hits.append(Hit(a, b, t, (a.at(t) + b.at(t)) / 2, 0.85))
+    return hits
+
+
+def _kick(roll: Roll, t: float) -> Floats:
+    return roll.velocity(t, t + KICK_SPAN_S) - roll.velocity(max(t - KICK_SPAN_S, roll.start), t)

@@ -1,0 +1,75 @@
+"""Cushion hits. A ball that turns back at a cushion hit it; where the line lies matters only when it stops there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from vision.arrays import Floats
+from vision.bed import INWARD, Bed
+from vision.explain.roll import Roll
+
+REBOUND_RADII = 0.14  # in and out by this much is no noise
+NEAR_RADII = 0.9  # a turn further than this from the cushion, beyond the line's own error, was something else
+CENTRE_ERROR_RADII = 0.06
+
+
+@dataclass(frozen=True)
+class Bounce:
+    roll: Roll
+    side: int
+    t: float
+    mm: Floats
+    gap_mm: float  # from the cushion at its nearest, as measured
+    rebound_mm: float
+    confidence: float
+
+
+def find_bounces(roll: Roll, bed: Bed) -> list[Bounce]:
+    """Every turn at a cushion, and the ball's stopping beside one, however unlikely that it touched."""
+    gaps = bed.inside_by(roll.mm) - bed.radius_mm
+    bounces = [bounce for side in range(4) for bounce in _along_one_side(roll, gaps[:, side], side, bed)]
+    return sorted(bounces, key=lambda bounce: bounce.t)
+
+
+def _along_one_side(roll: Roll, gaps: Floats, side: int, bed: Bed) -> list[Bounce]:
+    least, bounces = REBOUND_RADII * bed.radius_mm, []
+    error = float(np.hypot(bed.errors_mm[side], CENTRE_ERROR_RADII * bed.radius_mm))
+    values = gaps.tolist()
+    farthest, nearest = values[0], 0  # since the last turn
+    for index, gap in enumerate(values):
+        if gap < values[nearest] or farthest - values[nearest] < 2 * least:
+            nearest, farthest = index, max(farthest, gap)
+        elif gap - values[nearest] > least and np.median(gaps[index : index + 5]) - values[nearest] > least:
+            t, closest = _turning_point(roll.t, gaps, nearest)
+            rebound = float(gaps[nearest:].max()) - values[nearest]
+            if closest < NEAR_RADII * bed.radius_mm + 2 * error:
+                sure = max(float(ndtr(rebound / least - 1)), float(ndtr(-closest / error)))
+                mm = roll.at(t) - INWARD[side] * (np.interp(t, roll.t, gaps) - min(max(closest, 0), values[nearest]))
+                bounces.append(Bounce(roll, side, t, mm, closest, rebound, min(sure, 0.99)))
+            farthest, nearest = gap, index
+    if roll.after and farthest - values[-1] > 2 * least and values[-1] < bed.radius_mm:
+        # Even the gentlest touch sends a ball back a little, so one that only stops there most likely fell short.
+        touched = 0.6 * float(ndtr(-values[-1] / error))
+        bounces.append(Bounce(roll, side, roll.stop(least), roll.mm[-1], values[-1], 0.0, touched))
+    return bounces
+
+
+def _turning_point(t: Floats, gaps: Floats, nearest: int) -> tuple[float, float]:
+    """Where the way in meets the way out, between frames: the time and the gap."""
+    best = float(t[nearest]), float(gaps[nearest])
+    for last_in in (nearest - 1, nearest):
+        first_out = last_in + 1
+        if last_in < 0 or first_out >= len(t):
+            continue
+        speed_in = (gaps[last_in - 1] - gaps[last_in]) / (t[last_in] - t[last_in - 1]) if last_in else 0.0
+        more = first_out + 1 < len(t)
+        speed_out = (gaps[first_out + 1] - gaps[first_out]) / (t[first_out + 1] - t[first_out]) if more else 0.0
+        speed_in, speed_out = max(speed_in, speed_out), max(speed_out, 0.6 * speed_in)
+        if speed_in <= 0:
+            continue
+        span = t[first_out] - t[last_in]
+        into = (gaps[last_in] - gaps[first_out] + speed_out * span) / (speed_in + speed_out)
+        if 0 <= into <= span and gaps[last_in] - speed_in * into < best[1]:
+            best = float(t[last_in] + into), float(gaps[last_in] - speed_in * into)
+    return best

@@ -1,0 +1,227 @@
+"""A stroke's events, and the rival explanations that also fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.shots import Contact, Cushion, Event, Margin, OffTable, PinFall, Pot, Rival
+from vision.arrays import Floats, length
+from vision.bed import CUSHIONS, POCKETS
+from vision.explain.cushions import Bounce
+from vision.explain.exits import ROLLING_MM_S2, Exit, pocket_exit, rail_exit
+from vision.explain.linking import LOST_COST
+from vision.explain.pins import Felling
+from vision.explain.roll import Roll
+from vision.explain.story import PLAIN_EXIT_COST, Story
+from vision.explain.strokes import Stroke
+from vision.explain.words import spoken
+from vision.table import Calibration
+
+WORTH_DOUBTING = 0.1  # a rival less likely than this is dropped
+CLOSE_RADII = 1.0  # a margin wider than this is not worth telling
+FEATHER_RADII = 0.1  # a pass this close, with a shift as large, may have been a touch
+UNWATCHED_S = 0.3  # long enough out of sight to have been to a cushion
+
+
+@dataclass(frozen=True)
+class Account:
+    events: tuple[Event, ...]
+    rivals: tuple[Rival, ...]
+    near_misses: tuple[Margin, ...]
+
+
+def in_order(events: list[Event]) -> tuple[Event, ...]:
+    return tuple(sorted(events, key=lambda event: event.t or 0.0))
+
+
+def stamp(calibration: Calibration, t: float, mm: Floats, confidence: float) -> dict[str, object]:
+    """The fields that every event has."""
+    px = calibration.to_px(mm[None], calibration.ball_radius_mm)[0]
+    return {
+        "t": round(max(t, 0.0), 4),
+        "px": px.round(1).tolist(),
+        "mm": mm.round(1).tolist(),
+        "confidence": round(confidence, 2),
+    }
+
+
+class Narrator:
+    def __init__(self, stroke: Stroke, story: Story, felled: list[Felling], calibration: Calibration) -> None:
+        self._stroke, self._story, self._felled, self._calibration = stroke, story, felled, calibration
+        self._bed = story.bed
+        self._events: list[Event] = []
+        self._doubts: list[tuple[float, str, list[Event], list[Event]]] = []  # weight, reason, to take out, to put in
+        self._near_misses: list[Margin] = []
+
+    def account(self) -> Account:
+        self._contacts()
+        self._passes()
+        self._exits()
+        self._cushions()
+        self._pins()
+        rivals = [
+            Rival(
+                weight=round(weight, 2),
+                reason=reason,
+                events=in_order([e for e in self._events if e not in out] + extra),
+            )
+            for weight, reason, out, extra in self._doubts
+            if weight >= WORTH_DOUBTING
+        ]
+        return Account(in_order(self._events), tuple(rivals), tuple(self._near_misses))
+
+    def _stamp(self, t: float, mm: Floats, confidence: float) -> dict[str, object]:
+        return stamp(self._calibration, t, mm, confidence)
+
+    def _contact(
+        self, a: str, b: str, t: float, mm: Floats, confidence: float, margin: Margin | None = None
+    ) -> Contact:
+        return Contact.model_validate({"balls": (a, b), "margin": margin, **self._stamp(t, mm, confidence)})
+
+    def _contacts(self) -> None:
+        hits, contenders = self._stroke.hits, self._stroke.contenders
+        margin = None
+        if len(contenders) > 1 and contenders[1].behind_s > 0:
+            lead = max(round(1000 * contenders[1].behind_s), 1)
+            margin = Margin(value=lead, unit="ms", text=f"{spoken(contenders[0].roll.name)} first, by {lead} ms")
+        for index, hit in enumerate(hits):
+            event = self._contact(
+                hit.striker.name, hit.struck.name, hit.t, hit.mm, hit.confidence, None if index else margin
+            )
+            self._events.append(event)
+        for other in contenders[1:]:
+            reason = f"{spoken(other.roll.name)} may have been hit before {spoken(contenders[0].roll.name)}"
+            event = self._contact("cue", other.roll.name, hits[0].t - 1e-3, other.roll.mm[0], other.chance)
+            self._doubts.append((other.chance, reason, [], [event]))
+
+    def _passes(self) -> None:
+        """Resting balls that the cue ball all but touched before its first contact."""
+        cue, radius = self._stroke.cue, self._bed.radius_mm
+        if cue is None:
+            return
+        until = self._stroke.hits[0].t - self._story.step_s if self._stroke.contenders else float(cue.t[-1])
+        times = np.arange(cue.start, until, 1e-3)
+        path = cue.at(times)
+        for piece in self._story.resting if len(times) else []:
+            gaps = length(path - piece.mm) - 2 * radius
+            nearest = int(np.argmin(gaps))
+            gap, hidden = float(gaps[nearest]), piece.intact_t < times[nearest] + UNWATCHED_S
+            if nearest in (0, len(times) - 1) or gap > CLOSE_RADII * radius:
+                continue
+            if gap >= 1 and not hidden:
+                text = f"the cue ball missed {spoken(piece.name)} by {gap:.0f} mm"
+                self._near_misses.append(Margin(value=round(gap), unit="mm", text=text))
+            if gap < FEATHER_RADII * radius and (hidden or piece.shift_mm > FEATHER_RADII * radius):
+                event = self._contact("cue", piece.name, float(times[nearest]), piece.mm, 0.3)
+                self._doubts.append((0.3, f"the cue ball may have brushed {spoken(piece.name)}", [], [event]))
+
+    def _exit(self, roll: Roll, way: Exit, confidence: float) -> Event:
+        t = max(
+            [
+                float(roll.t[-1]) + way.travel_s,
+                *(hit.t + 2e-3 for hit in self._stroke.hits if roll in (hit.struck, hit.striker)),
+            ]
+        )
+        if way.pocket is None:
+            return OffTable.model_validate({"ball": roll.name, **self._stamp(t, roll.mm[-1], confidence)})
+        fields = self._stamp(t, self._bed.pockets[way.pocket], confidence)
+        return Pot.model_validate({"ball": roll.name, "pocket": POCKETS[way.pocket], **fields})
+
+    def _exits(self) -> None:
+        for roll in (roll for roll in self._stroke.rolls if roll.after is None):
+            ways = [find(self._bed, roll.mm[-1], roll.final_velocity()) for find in (pocket_exit, rail_exit)]
+            ball = spoken(roll.name)
+            if roll.exit is None:
+                if ways[0].cost < 2 * LOST_COST or len(roll.t) < 3:
+                    reason = f"{ball} went out of sight, and may have dropped"
+                    self._doubts.append((0.3, reason, [], [self._exit(roll, ways[0], 0.3)]))
+                continue
+            plain = roll.exit.cost < PLAIN_EXIT_COST or not self._story.is_covered
+            event = self._exit(roll, roll.exit, 0.99 if roll.exit.cost < PLAIN_EXIT_COST else 0.9 if plain else 0.7)
+            self._events.append(event)
+            if not plain:
+                self._doubts.append((0.3, f"{ball} may be hidden, not gone", [event], []))
+            other = ways[1] if roll.exit.pocket is not None else ways[0]
+            chance = float(1 / (1 + np.exp(other.cost - roll.exit.cost)))
+            reason = f"{ball} may have {'left the table' if other.pocket is None else 'dropped'}"
+            self._doubts.append((chance, reason, [event], [self._exit(roll, other, chance)]))
+
+    def _cushion(self, bounce: Bounce, t: float) -> Event:
+        back, margin = round(bounce.rebound_mm), None
+        if 0 < back < CLOSE_RADII * self._bed.radius_mm:
+            margin = Margin(
+                value=back, unit="mm", text=f"{spoken(bounce.roll.name)} came {back} mm back off the cushion"
+            )
+        fields = self._stamp(t, bounce.mm, bounce.confidence)
+        return Cushion.model_validate(
+            {"ball": bounce.roll.name, "cushion": CUSHIONS[bounce.side], "margin": margin, **fields}
+        )
+
+    def _cushions(self) -> None:
+        stroke = self._stroke
+        contact_t = stroke.hits[0].t if stroke.contenders else -np.inf
+        met = any(isinstance(event, Pot | OffTable) for event in self._events)
+        blurred = 0.7 * self._story.step_s  # events closer than this may be in either order
+        met |= any(
+            bounce.confidence > 1 - WORTH_DOUBTING and self._surely_after(bounce, contact_t + blurred)
+            for bounce in stroke.bounces
+        )
+        for bounce in stroke.bounces:
+            ball = spoken(bounce.roll.name)
+            t = bounce.t if bounce.roll is stroke.cue else max(bounce.t, contact_t + 2e-3)
+            event, happened = self._cushion(bounce, t), bounce.confidence >= 0.5
+            self._events += [event] * happened
+            if not happened and bounce.gap_mm >= 1:
+                text = f"{ball} stopped {bounce.gap_mm:.0f} mm short of the cushion"
+                self._near_misses.append(Margin(value=round(bounce.gap_mm), unit="mm", text=text))
+            if met:
+                continue
+            if happened and bounce.roll is stroke.cue and abs(t - contact_t) < blurred:
+                swapped = self._cushion(bounce, contact_t + (1e-3 if t < contact_t else -1e-3))
+                self._doubts.append(
+                    (0.3, "the cue ball met the cushion and the ball almost together", [event], [swapped])
+                )
+            elif happened:
+                self._doubts.append(
+                    (1 - bounce.confidence, f"{ball} may have fallen short of the cushion", [event], [])
+                )
+            else:
+                self._doubts.append((bounce.confidence, f"{ball} may just have reached the cushion", [], [event]))
+        for roll in [] if met else stroke.rolls:
+            self._unwatched_cushion(roll, contact_t)
+
+    def _surely_after(self, bounce: Bounce, t: float) -> bool:
+        return bounce.roll is not self._stroke.cue or bounce.t > t
+
+    def _unwatched_cushion(self, roll: Roll, contact_t: float) -> None:
+        """A ball out of sight for long enough, near enough to a cushion, may have touched it."""
+        spans = np.append(np.diff(roll.t), np.inf if roll.is_lost else 0.0)
+        for index in np.flatnonzero(spans > UNWATCHED_S).tolist():
+            t = float(roll.t[index])
+            speed = float(length(roll.velocity(max(t - 0.15, roll.start), t))) if index else 1000.0
+            gap = float(self._bed.inside_by(roll.mm[index]).min()) - self._bed.radius_mm
+            if t + spans[index] > contact_t and min(speed * spans[index], speed**2 / (2 * ROLLING_MM_S2)) > gap:
+                fields = self._stamp(max(t, contact_t) + 2e-3, roll.mm[index], 0.3)
+                event = Cushion.model_validate({"ball": roll.name, **fields})
+                self._doubts.append((0.3, f"{spoken(roll.name)} may have met a cushion out of sight", [], [event]))
+                return
+
+    def _pins(self) -> None:
+        for felling in self._felled:
+            pin, after = felling.change.before, felling.change.after
+            if pin is None:
+                continue
+            sure = after is not None and after.kind == "fallen_pin"
+            fields = {"pin": pin.name, **self._stamp(felling.t, pin.mm, 0.97 if sure and len(felling.by) == 1 else 0.7)}
+            event, *others = (PinFall.model_validate({"by": roll.name, **fields}) for roll in felling.by)
+            self._events.append(event)
+            for other in others:
+                self._doubts.append(
+                    (0.3, f"{spoken(other.by)} may have felled {spoken(pin.name)} pin", [event], [other])
+                )
+            if after is None:
+                self._doubts.append(
+                    (0.3, f"{spoken(pin.name)} pin may be off the table", [], [OffTable.model_validate(fields)])
+                )
+            elif not sure:
+                self._doubts.append((0.3, f"{spoken(pin.name)} pin may have slid and not fallen", [event], []))

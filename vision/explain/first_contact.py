@@ -1,0 +1,101 @@
+"""Which ball the cue ball hit first, when frames alone can't say.
+
+It does as a referee does. The cue ball's line tells which ball it reached first; each object ball leaves along the line
+of centres, which tells where the cue ball was when it hit; and each one's speed points back to when it set off.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from vision.arrays import Floats, length, unit
+from vision.explain.roll import Roll
+
+SAMPLES = 3000
+CENTRE_ERROR_PX = 0.45  # of a resting ball; twice that for a glimpse
+THROW_RADIANS = 0.07  # friction turns an object ball off the line of centres by up to this
+STRAY = 0.04  # the chance that a piece of evidence is plain wrong, as in a rack
+CONTENDING_FRAMES = 2.5
+LINE_POINTS = 5  # the cue ball's last few glimpses are in a straight line
+
+
+@dataclass(frozen=True)
+class Contender:
+    roll: Roll
+    chance: float
+    behind_s: float  # after the likeliest
+
+
+def weigh_first_contact(
+    cue: Roll, reached: list[Roll], since: float, radius_mm: float, step_s: float
+) -> list[Contender]:
+    """Likeliest first. `since` is when the cue ball began its last straight run."""
+    errors = np.array([_start_error_s(roll, radius_mm, step_s) for roll in reached])
+    starts = np.array([roll.start for roll in reached])
+    close = starts - 2 * errors < starts.min() + CONTENDING_FRAMES * step_s
+    rolls, starts, errors = (
+        [roll for roll, keep in zip(reached, close, strict=True) if keep],
+        starts[close],
+        errors[close],
+    )
+    if len(rolls) == 1:
+        return [Contender(rolls[0], 1.0, 0.0)]
+    earlier = ndtr((starts[None] - starts[:, None]) / np.hypot(errors[None], errors[:, None]))
+    by_time = earlier.min(axis=1, where=~np.eye(len(rolls), dtype=bool), initial=1.0) + STRAY / 4
+    by_line = _chances_by_line(cue, rolls, since, float(starts.min()) - 0.3 * step_s, radius_mm)
+    chances = by_time * (by_line + STRAY / 2 / len(rolls))
+    chances /= chances.sum()
+    order = np.argsort(-chances)
+    return [Contender(rolls[i], float(chances[i]), max(float(starts[i] - starts[order[0]]), 0.0)) for i in order]
+
+
+def _centre_error_mm(roll: Roll, radius_mm: float) -> float:
+    return CENTRE_ERROR_PX * radius_mm / roll.before.radius_px if roll.before else 0.1 * radius_mm
+
+
+def _start_error_s(roll: Roll, radius_mm: float, step_s: float) -> float:
+    speed = float(length(roll.velocity(roll.start, float(roll.t[min(2, len(roll.t) - 1)]))))
+    return (
+        0.3 * step_s + min(3 * _centre_error_mm(roll, radius_mm) / max(speed, 1.0), 0.15) + min(roll.covered_s, 0.5) / 2
+    )
+
+
+def _departure(roll: Roll, radius_mm: float) -> tuple[Floats, float]:
+    """The way that a ball set off, and how far off that may be, in radians."""
+    ranges = length(roll.mm - roll.mm[0])
+    far_enough = np.flatnonzero(ranges > 2.5 * radius_mm)
+    index = int(far_enough[0]) if len(far_enough) else int(np.argmax(ranges))
+    error = 2.5 * _centre_error_mm(roll, radius_mm) / max(float(ranges[index]), 1.0)
+    return unit(roll.mm[index] - roll.mm[0]), float(np.hypot(THROW_RADIANS, error))
+
+
+def _chances_by_line(cue: Roll, rolls: list[Roll], since: float, until: float, radius_mm: float) -> Floats:
+    """Try many lines that fit the cue ball's glimpses; count each for the ball that it meets first."""
+    random = np.random.default_rng(0)
+    error = _centre_error_mm(rolls[0], radius_mm)
+    centres = np.array([roll.mm[0] for roll in rolls])
+    clear = length(cue.mm[:, None] - centres).min(axis=1) > 2.1 * radius_mm
+    points = cue.mm[(cue.t >= since) & (cue.t < until) & clear][-LINE_POINTS:]
+    if not len(points):
+        points = cue.at(since)[None]
+    jittered = points + random.normal(0, 2 * error, (SAMPLES, len(points), 2))
+    if length(points[-1] - points[0]) > radius_mm:
+        heading = unit(np.einsum("spc,p->sc", jittered, np.arange(len(points)) - (len(points) - 1) / 2))
+    else:
+        aims = centres[random.integers(len(rolls), size=SAMPLES)] + random.uniform(-2, 2, (SAMPLES, 2)) * radius_mm
+        heading = unit(aims - points[0])
+    origin = jittered.mean(axis=1) + random.normal(0, error, (SAMPLES, 2))
+    offsets = centres + random.normal(0, error, (SAMPLES, len(rolls), 2)) - origin[:, None]
+    along = (offsets * heading[:, None]).sum(axis=2)
+    depth = (2 * radius_mm) ** 2 - (length(offsets) ** 2 - along**2)
+    reach = np.where((depth > 0) & (along > 0), along - np.sqrt(np.maximum(depth, 0)), np.inf)
+    first, met = reach.argmin(axis=1), np.isfinite(reach.min(axis=1))
+    chances = np.full(len(rolls), 1e-9)
+    for index, roll in enumerate(rolls):
+        lines = met & (first == index)
+        normals = unit(offsets[lines, index] - heading[lines] * reach[lines, index, None])
+        way, spread = _departure(roll, radius_mm)
+        fit = np.exp(-0.5 * (length(normals - way) / spread) ** 2) * THROW_RADIANS / spread
+        chances[index] += float((fit + STRAY).sum())
+    return chances / chances.sum()

@@ -1,0 +1,53 @@
+"""Checks the tracked journeys against what the balls look like before and after, and mends mix-ups."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from models.naming import likeness
+from vision.arrays import length
+from vision.explain.roll import Roll
+
+TRACKED_ODDS = 3.0  # log odds that a journey ends where tracking says
+LOST_ODDS = -3.0  # a lost ball is more likely one that turned up
+MOST_ODDS = 6.0  # looks can deceive
+
+
+def mend_identities(rolls: list[Roll]) -> list[Roll]:
+    starters = [roll for roll in rolls if roll.before]
+    if not starters or len(rolls) < 2:
+        return rolls
+    odds = np.array([[_odds(starter, ending) for ending in rolls] for starter in starters])
+    endings = [rolls[column] for column in linear_sum_assignment(odds, maximize=True)[1]]
+    mended = [
+        starter if starter is ending else _splice(starter, ending)
+        for starter, ending in zip(starters, endings, strict=True)
+    ]
+    return mended + [roll for roll in rolls if not roll.before and roll not in endings]
+
+
+def _odds(starter: Roll, ending: Roll) -> float:
+    odds = TRACKED_ODDS if starter is ending and not ending.is_lost else 0.0
+    if ending.after and ending.after.appearance and starter.before and starter.before.appearance:
+        odds += float(np.clip(likeness(starter.before.appearance, ending.after.appearance), -MOST_ODDS, MOST_ODDS))
+        # The same ball put back by hand does not undo a clear pot.
+        return odds - MOST_ODDS * (not ending.before and starter.exit is not None and starter.exit.cost < 2)
+    if ending.exit:
+        return odds + 2 - ending.exit.cost / 2
+    return odds + LOST_ODDS * ending.is_lost
+
+
+def _splice(starter: Roll, ending: Roll) -> Roll:
+    """The first journey as far as where the two came closest, and the second from there on."""
+    shared = ending.t[(ending.t >= starter.start) & (ending.t <= starter.t[-1])]
+    if len(shared):
+        meeting = float(shared[np.argmin(length(starter.at(shared) - ending.at(shared)))])
+    else:
+        meeting = float(starter.t[-1]) if ending.start > starter.t[-1] else starter.start
+    early, late = starter.t <= meeting, ending.t > meeting
+    t, mm = np.concatenate([starter.t[early], ending.t[late]]), np.vstack([starter.mm[early], ending.mm[late]])
+    quality = np.concatenate([starter.quality[early], ending.quality[late]])
+    if not late.any():
+        t, mm, quality = np.append(t, t[-1] + 1e-3), np.vstack([mm, ending.mm[-1]]), np.append(quality, 0)
+    return replace(starter, after=ending.after, exit=ending.exit, t=t, mm=mm, quality=quality)

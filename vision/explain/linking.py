@@ -1,0 +1,157 @@
+"""Joins tracklets into each ball's whole journey, all balls at once, as one assignment problem.
+
+Every ball that left its place must go somewhere: on through tracklets to a detection, into a pocket, over a rail,
+or out of sight. A tracklet may be left out, at the price of how much it looks like a ball. Costs are negative log odds.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.arrays import Floats, length
+from vision.bed import Bed
+from vision.compiled import compiled
+from vision.explain.exits import likeliest_exit
+from vision.explain.tracklets import FASTEST_MM_S, Tracklet, colour_cost
+from vision.tracking.pieces import Piece
+
+MOST_TRACKLETS = 700
+JUNK_QUALITY = 0.2  # a glimpse below this counts against its tracklet
+FOUND_WORTH = 12.0  # a trusted detection
+MOST_WORTH = 25.0
+APPEARING_COST = 8.0  # a ball from nowhere
+LOST_COST = 8.0
+UNDETECTED_COST = 3.0  # glimpsed in the last frame, but not detected there
+BOUNCE_COST = 2.0  # a change of course between two tracklets
+RETURN_COST = 8.0  # a ball that went into a pocket and is on the cloth again later
+FORBIDDEN = 1e4
+
+# The columns that describe one end of a tracklet.
+T, EARLIEST, X, Y, VX, VY, KNOWN, SUNK, COLOUR, MEAN_COLOUR, COLUMNS = 0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 14
+
+
+@dataclass(frozen=True)
+class Source:
+    piece: Piece
+    latest: float  # it left between piece.intact_t and this
+    may_stay: bool  # it is hidden, so it may still be there
+
+
+@dataclass(frozen=True)
+class Chain:
+    source: Source | None
+    tracklets: list[Tracklet]
+
+
+def link(
+    sources: list[Source], tracklets: list[Tracklet], bed: Bed, span: tuple[float, float], step_s: float
+) -> list[Chain]:
+    """`span` holds when the view began and when the recording ends."""
+    worths = np.array([_worth(tracklet, bed, step_s) for tracklet in tracklets])
+    keep = [index for index in np.argsort(-worths)[:MOST_TRACKLETS] if worths[index] > -0.5]
+    tracklets, worths = [tracklets[index] for index in keep], worths[keep]
+    count, first = len(tracklets), len(sources)
+    tails = np.array([_source_end(source) for source in sources] + [_end(each, bed, True) for each in tracklets])
+    heads = np.array([_end(each, bed, False) for each in tracklets]).reshape(-1, COLUMNS)
+    if not len(tails):
+        return []
+    appearing = np.array([2.0 if each.t[0] < span[0] + 2.5 * step_s else APPEARING_COST for each in tracklets])
+    costs = np.full((len(tails), count + len(tails)), FORBIDDEN)
+    costs[:, :count] = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
+    costs[first + np.arange(count), np.arange(count)] = worths - appearing
+    endings = [0.0 if source.may_stay else _vanishing_cost(bed, source.piece.mm, np.zeros(2)) for source in sources]
+    endings += [_ending_cost(each, bed, span[1] - 2.5 * step_s) for each in tracklets]
+    costs[np.arange(len(tails)), count + np.arange(len(tails))] = endings
+    following = linear_sum_assignment(costs)[1]
+
+    def onward(column: int) -> list[Tracklet]:
+        chain = []
+        while column < count:
+            chain.append(tracklets[column])
+            column = following[first + column]
+        return chain
+
+    chains = [Chain(source, onward(following[row])) for row, source in enumerate(sources)]
+    return chains + [Chain(None, onward(column)) for column in sorted(set(range(count)) - set(following.tolist()))]
+
+
+def _worth(tracklet: Tracklet, bed: Bed, step_s: float) -> float:
+    on_the_rail = bed.inside_by(tracklet.mm).min(axis=1) < -bed.radius_mm / 2
+    evidence = float(((tracklet.quality - JUNK_QUALITY) * np.where(on_the_rail, 0.6, 1)).sum()) * min(75 * step_s, 2.5)
+    travel = float(length(tracklet.mm - tracklet.mm[0]).max()) / bed.radius_mm
+    worth = min(evidence, 2.5 + 2 * travel, MOST_WORTH)  # marks and chalk also stand still
+    if tracklet.found is None:
+        return worth
+    return max(worth, 0) + FOUND_WORTH * (1.0 if tracklet.found.trusted else 0.6 * tracklet.found.score)
+
+
+def _vanishing_cost(bed: Bed, mm: Floats, velocity: Floats) -> float:
+    return min(likeliest_exit(bed, mm, velocity).cost, LOST_COST)
+
+
+def _ending_cost(tracklet: Tracklet, bed: Bed, last_frames: float) -> float:
+    if tracklet.found is not None:
+        return 0.0
+    cost = _vanishing_cost(bed, tracklet.mm[-1], tracklet.velocity(at_end=True))
+    return min(cost, UNDETECTED_COST) if tracklet.t[-1] >= last_frames else cost
+
+
+def _source_end(source: Source) -> list[float]:
+    piece = source.piece
+    return [source.latest, piece.intact_t, *piece.mm, 0, 0, 0, 0, *piece.colour, *piece.colour]
+
+
+def _end(tracklet: Tracklet, bed: Bed, at_end: bool) -> list[float]:
+    index, nearby = (-1, slice(-3, None)) if at_end else (0, slice(3))
+    t, mm = tracklet.t[index], tracklet.mm[index]
+    sunk = at_end and bed.pocket_distances(mm).min() < 1.6 * bed.radius_mm
+    colours = (*tracklet.colour[nearby].mean(axis=0), *tracklet.colour.mean(axis=0))
+    return [t, t, *mm, *tracklet.velocity(at_end), len(tracklet.t) > 1, sunk, *colours]
+
+
+@compiled
+def _mirrored(value: float, side: float, radius: float) -> float:
+    if value < radius:
+        return radius + 0.8 * (radius - value)
+    return value if value < side - radius else side - radius - 0.8 * (value - side + radius)
+
+
+@compiled
+def _miss(end: Floats, seconds: float, other: Floats, far: float, wide: float, radius: float) -> float:
+    """How far `end`, carried on for this long, lands from `other`; off a cushion if that fits better."""
+    x, y = end[X] + end[VX] * seconds, end[Y] + end[VY] * seconds
+    bounced = math.hypot(_mirrored(x, far, radius) - other[X], _mirrored(y, wide, radius) - other[Y])
+    return min(math.hypot(x - other[X], y - other[Y]), bounced)
+
+
+@compiled
+def _link_costs(tails: Floats, heads: Floats, far: float, wide: float, radius: float, step_s: float) -> Floats:
+    costs = np.full((len(tails), len(heads)), FORBIDDEN)
+    for row in range(len(tails)):
+        for column in range(len(heads)):
+            tail, head = tails[row], heads[column]
+            longest = head[T] - tail[EARLIEST]
+            gap = math.hypot(head[X] - tail[X], head[Y] - tail[Y])
+            if longest <= 0 or gap > FASTEST_MM_S * longest + 2 * radius:
+                continue
+            seconds = max(head[T] - tail[T], min(step_s, longest))
+            speed_out, speed_in = math.hypot(tail[VX], tail[VY]), math.hypot(head[VX], head[VY])
+            speed = max(speed_out, speed_in)
+            if tail[EARLIEST] < tail[T]:  # from rest: it set off whenever fits best
+                seconds = min(max(gap / max(speed_in, 1.0), head[T] - tail[T], 1e-3), longest)
+            if not (tail[KNOWN] and head[KNOWN]) and not (head[KNOWN] and tail[EARLIEST] < tail[T]):
+                speed = max(speed, min(0.5 * gap / seconds, 3000.0))
+            leeway = 0.6 * radius + 0.22 * speed * seconds
+            cost = BOUNCE_COST + 0.5 * (max(gap - speed * seconds, 0.0) / (leeway + 0.3 * speed * seconds)) ** 2
+            cost += 0.6 * math.log(1 + gap / (2 * radius))
+            if tail[KNOWN]:
+                cost = min(cost, 0.5 + 0.5 * (_miss(tail, seconds, head, far, wide, radius) / leeway) ** 2)
+            if head[KNOWN]:
+                cost = min(cost, 0.5 + 0.5 * (_miss(head, -seconds, tail, far, wide, radius) / leeway) ** 2)
+            unseen = max(head[T] - tail[T] - step_s, 0.0)
+            cost += 1.6 * math.log(1 + unseen / 0.06) + RETURN_COST * (tail[SUNK] > 0 and unseen > 0.4)
+            near = colour_cost(tail[COLOUR:MEAN_COLOUR], head[COLOUR:MEAN_COLOUR])
+            costs[row, column] = cost + min(near, colour_cost(tail[MEAN_COLOUR:], head[MEAN_COLOUR:]))
+    return costs

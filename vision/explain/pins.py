@@ -1,0 +1,104 @@
+"""Which pins stand as they stood, which fell, and which ball felled each."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.arrays import distance, length
+from vision.explain.roll import Roll
+from vision.explain.words import bare_name
+from vision.tracking.pieces import INTACT, SAME, Piece
+from vision.tracking.recording import Recording
+
+PIN_RADIUS_MM = 10.0
+PIN_LENGTH_MM = 85.0
+SAME_PLACE_MM = 18.0
+FALL_S = 0.35  # from a touch until the pin has plainly left its place
+PATH_SLACK_MM = 22.0
+
+
+@dataclass(frozen=True)
+class PinChange:
+    before: Piece | None
+    after: Piece | None
+    t: float
+
+
+@dataclass(frozen=True)
+class Felling:
+    change: PinChange
+    by: list[Roll]  # the likeliest first, then any other that came as close
+    t: float
+
+
+def follow_pins(recording: Recording) -> tuple[list[Piece], list[PinChange]]:
+    """The pins that are as they were, and the changes to the rest."""
+    found = [piece for piece in recording.found if piece.kind != "ball"]
+    now = recording.moments[-1].t
+    unchanged, disturbed = [], []
+    for pin, reading in zip(recording.pieces, recording.moments[-1].readings, strict=True):
+        if pin.kind == "ball":
+            continue
+        intact = reading[SAME] > INTACT and pin not in recording.left_at
+        near = [other for other in found if distance(other.mm, pin.mm) < SAME_PLACE_MM]
+        again = next((other for other in near if intact or other.kind == pin.kind), None)
+        if again:
+            found.remove(again)
+            unchanged.append(replace(again, name=pin.name, kind=pin.kind, trusted=pin.trusted or again.trusted))
+        elif intact or not (pin in recording.left_at or any(other.trusted for other in near)):
+            unchanged += [pin] * pin.trusted
+        elif pin.trusted:
+            disturbed.append(pin)
+    found = [pin for pin in found if pin.trusted or pin.kind == "fallen_pin"]
+    changes = []
+    for pin in disturbed:
+        alike = [other for other in found if other.name == bare_name(pin.name)]
+        nearby = [other for other in found if distance(other.mm, pin.mm) < 2 * PIN_LENGTH_MM]
+        after = min(alike or nearby, key=lambda other: distance(other.mm, pin.mm), default=None)
+        if after:
+            found.remove(after)
+        changes.append(
+            PinChange(pin, after and replace(after, name=pin.name), recording.left_at.get(pin, pin.intact_t))
+        )
+    taken = [pin.name for pin in unchanged] + [change.after.name for change in changes if change.after]
+    for pin in found:
+        name = next((name for name in pin_names(pin.name) if name not in taken), None)
+        if name and pin.trusted:
+            taken.append(name)
+            changes += [PinChange(None, replace(pin, name=name), now)] * pin.novel
+            unchanged += [replace(pin, name=name)] * (not pin.novel)
+    return unchanged, changes
+
+
+def pin_names(colour: str) -> list[str]:
+    return ["black#1", "black#2"] if colour == "black" else [colour]
+
+
+def fellings(changes: list[PinChange], rolls: list[Roll], radius_mm: float) -> list[Felling]:
+    """The standing pins that a ball felled, itself or through another pin."""
+    felled: list[Felling] = []
+    for change in sorted(changes, key=lambda change: change.t):
+        if not change.before or change.before.kind != "pin":
+            continue
+        place, times = change.before.mm, np.linspace(change.t - FALL_S, change.t + FALL_S / 4, 120)
+        passes = []
+        for roll in rolls:
+            gaps = length(roll.at(times) - place) - radius_mm - PIN_RADIUS_MM
+            touching = np.flatnonzero(gaps < max(gaps.min() + 1, 0))
+            if gaps.min() < PATH_SLACK_MM and roll.start < times[-1]:
+                passes.append((max(float(gaps.min()), 0.0), float(times[touching[0]]), roll))
+        passes.sort(key=lambda entry: entry[:2])
+        toppled = [
+            other
+            for other in felled
+            if other.change.before and distance(other.change.before.mm, place) < 3 * PIN_LENGTH_MM
+        ]
+        if passes:
+            felled.append(
+                Felling(
+                    change, [roll for gap, _, roll in passes if gap < passes[0][0] + PATH_SLACK_MM / 2], passes[0][1]
+                )
+            )
+        elif toppled and change.t - toppled[-1].t < 3 * FALL_S:
+            felled.append(Felling(change, toppled[-1].by, change.t))
+    return felled

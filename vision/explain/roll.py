@@ -1,0 +1,50 @@
+"""One ball's journey between two looks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Floats, length
+from vision.explain.exits import Exit
+from vision.tracking.pieces import Piece
+
+
+@dataclass(eq=False)
+class Roll:
+    before: Piece | None  # None: it came from out of sight
+    after: Piece | None  # None: it left the table, or went out of sight
+    t: Floats  # begins with when it set off
+    mm: Floats
+    quality: Floats  # of each glimpse; 0 for a point that was worked out
+    exit: Exit | None = None
+    covered_s: float = 0.0  # how long it had been hidden when it set off
+    crowded: float = 0.0  # how much of its rim was crowded just before
+    name: str = ""
+
+    @property
+    def start(self) -> float:
+        return float(self.t[0])
+
+    @property
+    def is_lost(self) -> bool:
+        return self.after is None and self.exit is None
+
+    @property
+    def reach_mm(self) -> float:
+        return float(length(self.mm - self.mm[0]).max())
+
+    def at(self, t: float | Floats) -> Floats:
+        return np.stack([np.interp(t, self.t, self.mm[:, 0]), np.interp(t, self.t, self.mm[:, 1])], axis=-1)
+
+    def velocity(self, start: float, end: float) -> Floats:
+        return (self.at(end) - self.at(start)) / max(end - start, 1e-6)
+
+    def final_velocity(self) -> Floats:
+        return self.velocity(float(self.t[max(len(self.t) - 3, 0)]), float(self.t[-1]))
+
+    def stop(self, within_mm: float) -> float:
+        """When it left the table, or came to within this distance of where it ends."""
+        if self.exit:
+            return float(self.t[-1]) + self.exit.travel_s
+        away = np.flatnonzero(length(self.mm - self.mm[-1]) > within_mm)
+        return float(self.t[min(away[-1] + 1, len(self.t) - 1)]) if len(away) else self.start

@@ -1,0 +1,133 @@
+"""Tells a stroke from handling, and finds everything that the stroke's balls hit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import length
+from vision.explain.contacts import Hit, clearance, hit_on, rolling_hits, setting_off
+from vision.explain.cushions import Bounce, find_bounces
+from vision.explain.first_contact import Contender, weigh_first_contact
+from vision.explain.roll import Roll
+from vision.explain.story import Story
+from vision.tracking.glimpses import CLEAN
+
+HELD_S = 0.25  # covered for this long as it set off: a hand was on it, or a player was in the way
+HELD_RIM = 0.4  # a bridge hand keeps further off than this
+FREE_RUN_RADII = 4.0  # a cue ball that hits nothing in a shorter run was only being placed
+SOFTEST_MM_S = 150.0
+AT_REST_RADII = 0.1
+CONTACT_NEAR_CUSHION_S = 0.05  # a turn this close to a contact may be the contact's doing
+
+
+@dataclass(frozen=True)
+class Stroke:
+    cue: Roll | None  # None: hidden throughout
+    rolls: list[Roll]
+    contenders: list[Contender]  # for the first contact
+    hits: list[Hit]
+    bounces: list[Bounce]
+    contact_seen: bool
+    start: float
+    end: float
+
+
+def runs_free(roll: Roll, radius_mm: float, radii: float = FREE_RUN_RADII) -> bool:
+    """Whether it was seen to roll, with nothing beside it."""
+    clean = roll.mm[roll.quality > 0.7 * CLEAN]
+    ends_in_the_open = roll.exit is not None and len(clean) > 0 and not is_held(roll)
+    spread = float(length(clean - (roll.mm[0] if ends_in_the_open else clean[0])).max()) if len(clean) else 0.0
+    return spread > radii * radius_mm
+
+
+def is_held(roll: Roll) -> bool:
+    return roll.covered_s > HELD_S or roll.crowded > HELD_RIM
+
+
+def find_stroke(story: Story, view_began: float) -> Stroke | None:
+    radius, step = story.bed.radius_mm, story.step_s
+    cue = next((roll for roll in story.rolls if roll.name == "cue" and roll.reach_mm > 0), None)
+    objects = [roll for roll in story.rolls if roll is not cue]
+    free = [roll for roll in story.rolls if runs_free(roll, radius)]
+    under_way = [roll for roll in free if roll.start < view_began + 1.5 * step]
+    if any(roll is not cue for roll in under_way) and not (cue and _starts_it(cue, under_way, radius, step)):
+        alone = len(under_way) == 1 and is_held(under_way[0])
+        return None if alone else _assemble(story, cue, under_way, [], contact_seen=False)
+    if cue is None:
+        cue_in_view = any(piece.name == "cue" and piece.intact_t >= story.moments[-1].t for piece in story.resting)
+        struck = [roll for roll in free if roll.before and not is_held(roll)]
+        return _assemble(story, None, struck[:1], [], contact_seen=False) if struck and not cue_in_view else None
+    if any(
+        roll.start < cue.start - 0.3 and roll.stop(radius) > cue.start and not cue.covered_s > HELD_S for roll in free
+    ):
+        return None  # other balls were being rolled about
+    moved = [roll for roll in objects if roll.before and roll.start > cue.start - cue.covered_s - 2 * step]
+    unaided = [roll for roll in moved if not is_held(roll) or runs_free(roll, radius, 1.5)]
+    reached = [roll for roll in moved if clearance(cue, roll, radius, step) < (1 if roll in unaided else 0.3)]
+    speed = float(length(cue.velocity(cue.start, cue.start + 0.2)))
+    if reached and (cue in free or not is_held(cue) or any(roll in free and not is_held(roll) for roll in reached)):
+        unexplained = [roll for roll in unaided if roll.start < min(other.start for other in reached) - 2 * step]
+        return _assemble(story, cue, [cue], unexplained[:1] or reached, contact_seen=not unexplained)
+    if any(roll in free and not is_held(roll) for roll in unaided):
+        return _assemble(story, cue, [cue], unaided[:1], contact_seen=False)
+    if cue in free and not is_held(cue) and speed > SOFTEST_MM_S and (cue.before or cue in under_way):
+        return _assemble(story, cue, [cue], [], contact_seen=not cue.is_lost)
+    return None
+
+
+def _starts_it(cue: Roll, under_way: list[Roll], radius_mm: float, step_s: float) -> bool:
+    """Whether the view opened just in time to see the cue ball reach the other balls."""
+    others = [roll for roll in under_way if roll is not cue]
+    return (
+        all(roll.before and roll.start > cue.start for roll in others)
+        and clearance(cue, others[0], radius_mm, step_s) < 1
+    )
+
+
+def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[Roll], contact_seen: bool) -> Stroke:
+    """Grow the stroke from the balls known to be in it."""
+    bed, step = story.bed, story.step_s
+    rolls, hits, contenders = list(seeds), [], []
+    if cue and reached:
+        first_start = min(roll.start for roll in reached)
+        turns = [
+            bounce.t
+            for bounce in find_bounces(cue, bed)
+            if bounce.t < first_start - step / 2 and bounce.confidence > 0.5
+        ]
+        contenders = weigh_first_contact(cue, reached, max(turns, default=cue.start), bed.radius_mm, step)
+        first = hit_on(cue, contenders[0].roll, bed.radius_mm, contenders[0].chance * (0.99 if contact_seen else 0.6))
+        hits.append(Hit(cue, first.struck, max(first_start, cue.start + 1e-3), first.mm, first.confidence))
+        rolls.append(first.struck)
+    for roll in story.rolls:
+        if roll in rolls:
+            continue
+        hit = setting_off(roll, rolls, bed.radius_mm, step) if roll.before else None
+        if hit and (not is_held(roll) or not roll.is_lost):
+            t = max(hit.t, hits[0].t + 1e-3) if hits else hit.t
+            hits.append(Hit(hit.striker, roll, t, hit.mm, hit.confidence))
+            rolls.append(roll)
+        elif _belongs(roll, rolls, bed.radius_mm):
+            rolls.append(roll)
+    earliest = hits[0].t if contenders else np.inf if contact_seen else -np.inf
+    later = rolling_hits(rolls, hits, bed.radius_mm, step)
+    hits += [hit for hit in later if hit.t > earliest]
+    bounces = [bounce for roll in rolls for bounce in find_bounces(roll, bed) if not _is_a_contact(bounce, hits, story)]
+    start = min(roll.start for roll in seeds)
+    end = max(roll.stop(AT_REST_RADII * bed.radius_mm) for roll in rolls)
+    return Stroke(cue if cue in rolls else None, rolls, contenders, hits, bounces, contact_seen, start, max(end, start))
+
+
+def _belongs(roll: Roll, rolls: list[Roll], radius_mm: float) -> bool:
+    """Whether a ball that moved for no cause seen did so during the stroke, and by no hand."""
+    during = rolls[0].start - 0.1 < roll.start < max(other.stop(AT_REST_RADII * radius_mm) for other in rolls)
+    return during and (runs_free(roll, radius_mm) or roll.before is not None and not is_held(roll))
+
+
+def _is_a_contact(bounce: Bounce, hits: list[Hit], story: Story) -> bool:
+    """Whether a turn near a cushion was off a ball lying there."""
+    clear_of_it = bounce.gap_mm > story.bed.errors_mm[bounce.side] + 0.25 * story.bed.radius_mm
+    soon = max(CONTACT_NEAR_CUSHION_S, story.step_s)
+    return clear_of_it and any(
+        bounce.roll in (hit.striker, hit.struck) and abs(hit.t - bounce.t) < soon for hit in hits
+    )

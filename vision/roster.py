@@ -1,0 +1,104 @@
+"""Gives every ball on the table a name that no other has, and keeps it from look to look."""
+
+from collections import Counter
+from itertools import count
+
+from models.naming import Appearance, BallNamer, Naming, Palette
+from referee.shots import Rival
+from vision.explain.roll import Roll
+from vision.explain.story import Story
+from vision.explain.strokes import is_held, runs_free
+from vision.explain.words import bare_name, spoken
+from vision.tracking.pieces import Piece
+
+VAGUE = {"solid", "stripe", "unknown"}
+REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
+NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
+MOST_NAME_RIVALS = 4
+CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
+
+
+class Roster:
+    def __init__(self, ball_set: str, palette: Palette | None, highest: int | None) -> None:
+        self.namer = BallNamer(ball_set, palette, highest)
+        self._repeating = VAGUE | REPEATING.get(ball_set, set())
+        self._namings: dict[str, Naming] = {}
+
+    def confidence(self, name: str) -> float | None:
+        return round(self._namings[name].confidence, 2) if name in self._namings else None
+
+    def name_pieces(self, pieces: list[Piece]) -> None:
+        balls = [piece for piece in pieces if piece.appearance]
+        names = self._name([ball.appearance for ball in balls if ball.appearance], [ball.name for ball in balls])
+        for ball, name in zip(balls, names, strict=True):
+            ball.name = name
+
+    def name_story(self, story: Story) -> None:
+        """Name the resting and the moving balls together, on the evidence from before and after."""
+        rolls = [roll for roll in story.rolls if roll.before or roll.after]
+        for roll in rolls:
+            if roll.before and roll.after and roll.before.appearance and roll.after.appearance:
+                roll.after.appearance = roll.before.appearance + roll.after.appearance
+                roll.after.name, roll.after.trusted = roll.before.name, roll.before.trusted or roll.after.trusted
+        pieces = {roll: piece for roll in rolls if (piece := roll.after or roll.before)}
+        # A ball put back after a pot is there twice, so newcomers are named apart from the balls that left.
+        self.name_pieces(story.resting + [pieces[roll] for roll in rolls if roll.after])
+        if any(not roll.after for roll in rolls):
+            stayed = [roll for roll in rolls if roll.before or runs_free(roll, story.bed.radius_mm)]
+            self.name_pieces(story.resting + [pieces[roll] for roll in stayed])
+        self._recognise_cue(story, pieces)
+        for index, roll in enumerate(story.rolls):
+            roll.name = pieces[roll].name if roll in pieces else f"unknown#{100 + index}"
+
+    def learn(self, pieces: list[Piece]) -> None:
+        known = [(piece.appearance, self._namings.get(piece.name)) for piece in pieces if piece.trusted]
+        pairs = [(appearance, naming) for appearance, naming in known if appearance and naming]
+        self.namer.learn([appearance for appearance, _ in pairs], [naming for _, naming in pairs])
+
+    def rivals(self, names: list[str]) -> list[Rival]:
+        """The other names that these balls may well have."""
+        doubts = {}
+        for name in names:
+            odds = self._namings[name].odds if name in self._namings and bare_name(name) not in VAGUE else {}
+            for other, chance in odds.items():
+                if other != bare_name(name) and chance > NAME_DOUBT and "cue" not in (name, other):
+                    twin = f"{other}#99" if other in self._repeating else other
+                    renames = {name: twin} | ({twin: name} if twin in names else {})
+                    reason = f"what was taken for {spoken(name)} may be {spoken(twin)}"
+                    doubts[frozenset((name, twin))] = Rival(weight=round(chance, 2), reason=reason, renames=renames)
+        return sorted(doubts.values(), key=lambda rival: -rival.weight)[:MOST_NAME_RIVALS]
+
+    def _name(self, appearances: list[Appearance], earlier: list[str]) -> list[str]:
+        namings = self.namer.name(appearances) if appearances else []
+        uses = Counter(earlier)
+        kept = [
+            old if bare_name(old) == new.name and uses[old] == 1 else ""
+            for old, new in zip(earlier, namings, strict=True)
+        ]
+        names: list[str] = []
+        for old, naming in zip(kept, namings, strict=True):
+            numbered = (f"{naming.name}#{number}" for number in count(1))
+            fresh = (
+                next(name for name in numbered if name not in kept + names)
+                if naming.name in self._repeating
+                else naming.name
+            )
+            names.append(old or fresh)
+        self._namings.update(zip(names, namings, strict=True))
+        return names
+
+    def _recognise_cue(self, story: Story, pieces: dict[Roll, Piece]) -> None:
+        """A stripe showing only its white looks like the cue ball, but players don't strike it."""
+        first = next((roll for roll in pieces if roll.before and runs_free(roll, story.bed.radius_mm, 2.0)), None)
+        if (
+            first is None
+            or is_held(first)
+            or any(pieces[roll].name == "cue" and roll.start < first.start + 0.3 for roll in pieces)
+        ):
+            return
+        mover = pieces[first]
+        alone = self.namer.name([mover.appearance])[0] if mover.appearance else None
+        if alone and alone.odds.get("cue", 0.0) > CUE_ODDS:
+            for other in story.resting + list(pieces.values()):
+                other.name = mover.name if other.name == "cue" else other.name
+            mover.name = "cue"

@@ -1,0 +1,69 @@
+"""The working picture: the table's part of each frame, scaled so that a ball is a dozen or so pixels wide."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Bytes, Floats
+from vision.bed import CUSHIONS, Bed
+from vision.table import Calibration
+from vision.video import Frame
+
+TILE = 16  # the side of the squares in which change is noticed and light is measured
+SMALLEST_RADIUS = 5.4  # canvas pixels; below this, shapes stop being measurable
+RAIL_MARGIN_MM = 110.0  # watched beyond the cushions, to see balls drop or fly off
+CLOTH_INSET_MM = 22.0  # keeps the cushions' shadows out of the cloth's colour
+
+
+class Canvas:
+    def __init__(self, calibration: Calibration) -> None:
+        self.calibration = calibration
+        errors_mm = tuple(calibration.cushion_error_mm(cushion) for cushion in CUSHIONS)
+        self.bed = Bed(calibration.length_mm, calibration.width_mm, calibration.ball_radius_mm, errors_mm)
+        self.ball_radius_px = float(calibration.ball_radius_px(self.bed.pockets.mean(axis=0)[None])[0])
+        self.step = 2 ** int(np.log2(max(self.ball_radius_px / SMALLEST_RADIUS, 1.0)))
+        watched = self._outline_px(RAIL_MARGIN_MM, self.bed.radius_mm)
+        grain = 2 * self.step  # keeps luma and chroma aligned
+        self.origin = (np.maximum(watched.min(axis=0), 0) // grain * grain).astype(int)
+        far = (np.minimum(watched.max(axis=0) + grain, calibration.size_wh) // grain * grain).astype(int)
+        self.box = (int(self.origin[0]), int(self.origin[1]), int(far[0]), int(far[1]))
+        self._size_wh = tuple(int(side) for side in (far - self.origin) // self.step)
+        self.shape = (-(-self._size_wh[1] // TILE) * TILE, -(-self._size_wh[0] // TILE) * TILE)
+        self._planes = np.zeros((3, *self.shape), np.uint8)
+        self.watched = self._fill(watched)
+        under_the_noses = self._fill(self._outline_px(-CLOTH_INSET_MM, 1.3 * self.bed.radius_mm))
+        self.open_cloth = self._fill(self._outline_px(-CLOTH_INSET_MM, 0.0)) & under_the_noses
+        rows, columns = np.mgrid[TILE / 2 : self.shape[0] : TILE, TILE / 2 : self.shape[1] : TILE]
+        self.tile_mm = self.to_mm(np.column_stack([columns.ravel(), rows.ravel()]))
+        on_table = np.clip(np.nan_to_num(self.tile_mm), 0, [self.bed.length_mm, self.bed.width_mm])
+        self.tile_radius = (calibration.ball_radius_px(on_table) / self.step).reshape(rows.shape).astype(np.float32)
+
+    def planes(self, frame: Frame) -> Bytes:
+        """Y, U and V at canvas scale. The array is reused by the next call."""
+        x0, y0, x1, y1 = self.box
+        width, height = self._size_wh
+        for target, plane, shrunk in zip(self._planes, (frame.y, frame.u, frame.v), (1, 2, 2), strict=True):
+            crop = plane[y0 // shrunk : y1 // shrunk, x0 // shrunk : x1 // shrunk]
+            if shrunk != self.step:
+                method = cv2.INTER_AREA if shrunk < self.step else cv2.INTER_LINEAR
+                crop = np.asarray(cv2.resize(crop, (width, height), interpolation=method))
+            target[:height, :width] = crop
+        return self._planes
+
+    def from_px(self, points_px: Floats) -> Floats:
+        return np.asarray((points_px - self.origin + 0.5) / self.step - 0.5)
+
+    def to_mm(self, points: Floats) -> Floats:
+        """Where on the table a ball seen at these canvas points stands."""
+        return self.calibration.to_mm((points + 0.5) * self.step - 0.5 + self.origin, self.bed.radius_mm)
+
+    def _outline_px(self, margin_mm: float, height_mm: float) -> Floats:
+        low, far, wide = -margin_mm, self.bed.length_mm + margin_mm, self.bed.width_mm + margin_mm
+        corners = np.array([[low, low], [far, low], [far, wide], [low, wide]])
+        sides = [np.linspace(corners[i - 1], corners[i], 16) for i in range(4)]  # a lens bends them
+        return self.calibration.to_px(np.vstack(sides), height_mm)
+
+    def _fill(self, outline_px: Floats) -> Bytes:
+        mask = np.zeros(self.shape, np.uint8)
+        cv2.fillPoly(mask, [np.round(self.from_px(outline_px)).astype(np.int32)], (1,))
+        mask[self._size_wh[1] :] = mask[:, self._size_wh[0] :] = 0
+        return mask

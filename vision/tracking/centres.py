@@ -1,0 +1,36 @@
+"""A resting ball's centre to a fraction of a pixel, from its outline."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Bytes, Floats, length
+
+RAYS = 32
+SEARCH_RADII = np.linspace(0.6, 1.4, 17)
+LARGEST_SHIFT_RADII = 0.35  # a fit further than this from the detector's centre has caught something else
+SCATTER_RADII = 0.07  # edge points further than this from the circle are shadows, stripes or neighbours
+
+_ANGLES = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_DESIGN = np.column_stack([_DIRECTIONS, np.ones(RAYS)])
+
+
+def fit_outline(picture: Bytes, centre: Floats, radius: float) -> tuple[Floats, float]:
+    """The centre and radius of the circle that best follows the ball's edge; the guess itself if none does."""
+    grid = (centre + _DIRECTIONS[:, None] * (SEARCH_RADII * radius)[None, :, None]).astype(np.float32)
+    rays = cv2.remap(picture, grid, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(float)
+    # Hue tells a ball from its shadow; brightness is needed for black and white balls.
+    hue = rays / (length(rays)[..., None] + 30)
+    strength = length(rays[:, 2:] - rays[:, :-2]) / 255 + 1.5 * length(hue[:, 2:] - hue[:, :-2])
+    steps = SEARCH_RADII[1:-1]
+    fit = np.array([0.0, 0.0, 1.0])
+    for window in (0.25, 0.16, 0.12):
+        weights = (strength * np.exp(-0.5 * ((steps - (_DESIGN @ fit)[:, None]) / window) ** 2)) ** 4 + 1e-18
+        edges = (weights * steps).sum(axis=1) / weights.sum(axis=1)
+        for _ in range(2):
+            trust = 1 / (1 + ((edges - _DESIGN @ fit) / (SCATTER_RADII + window / 3)) ** 2) ** 2
+            weighted = _DESIGN * trust[:, None]
+            fit = np.linalg.solve(weighted.T @ _DESIGN, weighted.T @ edges)
+    if np.hypot(fit[0], fit[1]) > LARGEST_SHIFT_RADII:
+        return centre, radius
+    return centre + fit[:2] * radius, float(fit[2] * radius)

@@ -1,0 +1,65 @@
+"""A look at the still table with the networks."""
+
+from pathlib import Path
+
+import numpy as np
+
+from models.detector import Detection, Detector
+from models.naming import BallReader, name_pins
+from vision.arrays import Bytes
+from vision.tracking.canvas import Canvas
+from vision.tracking.centres import fit_outline
+from vision.tracking.pieces import Piece
+from vision.video import Frame
+
+LOWEST_SCORE = 0.25  # weaker detections are not worth a second thought
+SIZE_RANGE = (0.6, 1.55)  # of the size that a ball has in that place
+PIN_MIDDLE_MM = 40.0  # the height of a standing pin's middle
+PIN_LYING_MM = 10.0
+
+
+class Surveyor:
+    def __init__(self, model: Path | None, with_pins: bool) -> None:
+        self._detector = Detector(model)
+        self._reader = BallReader(model)
+        self._model = model
+        self._with_pins = with_pins
+
+    def look(self, frame: Frame, canvas: Canvas) -> list[Piece]:
+        """Everything on the table that may be a ball or a pin."""
+        picture = frame.bgr(box=canvas.box)
+        detections = [d for d in self._detector.find(picture, canvas.ball_radius_px) if d.score >= LOWEST_SCORE]
+        balls = self._balls([d for d in detections if d.kind == "ball"], picture, canvas)
+        pins = [d for d in detections if d.kind != "ball"] if self._with_pins else []
+        return balls + self._pins(pins, picture, canvas)
+
+    def _balls(self, detections: list[Detection], picture: Bytes, canvas: Canvas) -> list[Piece]:
+        calibration, balls = canvas.calibration, []
+        for detection in detections:
+            centre = np.array([detection.x, detection.y])
+            mm = calibration.to_mm((centre + canvas.origin)[None], canvas.bed.radius_mm)
+            if not canvas.bed.holds(mm)[0]:
+                continue
+            expected = float(calibration.ball_radius_px(mm)[0])
+            if SIZE_RANGE[0] < detection.radius_px / expected < SIZE_RANGE[1]:
+                centre, radius = fit_outline(picture, centre, expected)
+                px = centre + canvas.origin
+                mm = calibration.to_mm(px[None], canvas.bed.radius_mm)
+                balls.append(Piece("ball", px, mm[0], expected, detection.score, np.zeros(3), outline_px=radius))
+        if balls:
+            centres, radii = np.array([ball.px - canvas.origin for ball in balls]), [ball.radius_px for ball in balls]
+            for ball, appearance in zip(balls, self._reader.read(picture, centres, np.array(radii)), strict=True):
+                ball.appearance = appearance
+        return balls
+
+    def _pins(self, detections: list[Detection], picture: Bytes, canvas: Canvas) -> list[Piece]:
+        pins = []
+        for detection, name in zip(
+            detections, name_pins(picture, detections, self._model) if detections else [], strict=True
+        ):
+            px = np.array([detection.x, detection.y]) + canvas.origin
+            mm = canvas.calibration.to_mm(px[None], PIN_MIDDLE_MM if detection.kind == "pin" else PIN_LYING_MM)
+            if canvas.bed.holds(mm)[0]:
+                radius = float(canvas.calibration.ball_radius_px(mm)[0])
+                pins.append(Piece(detection.kind, px, mm[0], radius, detection.score, np.zeros(3), name=name))
+        return pins

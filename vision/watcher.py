@@ -1,0 +1,185 @@
+"""Frames in, shots out: finds the table, keeps an eye on the camera, and follows play while the view holds."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.errors import ModelError
+from referee.errors import InputError
+from referee.shots import Shot
+from vision.observations import Layout, Notice, NoticeKind, Observation, ShotSeen
+from vision.play import Play
+from vision.roster import Roster
+from vision.settings import TableProfile, WatchSettings
+from vision.table import Calibration, NoTable, ViewCheck, calibrate, head_end, resized_for_balls
+from vision.tracking.survey import Surveyor
+from vision.video import Frame, VideoFile
+
+__all__ = ["TableProfile", "TableWatcher", "WatchSettings", "Watched", "watch_video"]
+
+SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs off
+SLOWEST_SEARCH_S = 2.0
+BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
+NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
+GAP_S = 0.5  # missing frames worth telling the operator of
+
+
+class TableWatcher:
+    def __init__(self, settings: WatchSettings, profile: TableProfile | None = None) -> None:
+        self._spec = settings.spec
+        try:
+            self._surveyor = Surveyor(settings.model, with_pins=settings.balls == "skittles")
+        except ModelError as error:
+            raise InputError(str(error)) from error
+        self._roster = Roster(settings.balls, profile.palette if profile else None, settings.highest)
+        self.calibration = profile.calibration if profile else None
+        self.refusal = "The video holds no picture of a table."  # why there is no calibration
+        self._play: Play | None = None
+        self._view: ViewCheck | None = None
+        self._last_t: float | None = None
+        self._unsteady_since: float | None = None
+        self._next_search_t, self._searches = -np.inf, 0
+
+    def feed(self, frame: Frame) -> list[Observation]:
+        observations: list[Observation] = []
+        if self.calibration and tuple(self.calibration.size_wh) != tuple(frame.size_wh):
+            observations += self.finish()
+            self.calibration = None
+        if self._last_t is not None and frame.t - self._last_t > GAP_S:
+            observations.append(Notice(frame.t, "gap", f"{frame.t - self._last_t:.1f} s of video are missing."))
+        self._last_t = frame.t
+        if self._view is None:
+            return observations + self._search(frame)
+        state = self._view.check(frame)
+        if state != "same":
+            return observations + self._unsteady(frame, state)
+        self._unsteady_since = None
+        if self._play is None:
+            return observations + self._begin(frame, self.calibration, "view_back", "The table is in view again.")
+        observations += self._play.feed(frame)
+        if any(isinstance(observation, ShotSeen) for observation in observations):
+            self._learn_the_head(frame)
+        return observations
+
+    def finish(self) -> list[Observation]:
+        """The frames have ended, for good or for now."""
+        observations = self._end_play()
+        self._view = self._last_t = self._unsteady_since = None
+        self._next_search_t, self._searches = -np.inf, 0
+        return observations
+
+    def layout(self) -> Layout | None:
+        return self._play.layout() if self._play else None
+
+    def profile(self) -> TableProfile:
+        return TableProfile(calibration=self.calibration, palette=self._roster.namer.palette)
+
+    def correct_name(self, px: tuple[float, float], name: str) -> None:
+        """A person says that the ball at this place in the picture has this name."""
+        try:
+            if self._play:
+                self._play.correct_name(px, name)
+        except ModelError as error:
+            raise InputError(str(error)) from error
+
+    def _end_play(self) -> list[Observation]:
+        play, self._play = self._play, None
+        return play.close() if play else []
+
+    def _search(self, frame: Frame) -> list[Observation]:
+        if frame.t < self._next_search_t:
+            return []
+        self._searches += 1
+        self._next_search_t = frame.t + min(SEARCH_EVERY_S * self._searches / 4, SLOWEST_SEARCH_S)
+        try:
+            found = calibrate([frame.bgr()], self._spec)
+        except NoTable as refusal:
+            self.refusal = str(refusal)
+            return [Notice(frame.t, "no_table", self.refusal)] if self._searches == 1 and self._view is None else []
+        known = self.calibration
+        return self._begin(
+            frame, known if known and _agree(known, found) else found, "table_found", "The table is in view."
+        )
+
+    def _unsteady(self, frame: Frame, state: str) -> list[Observation]:
+        if self._unsteady_since is None:
+            self._unsteady_since = frame.t
+        if frame.t - self._unsteady_since < BLINK_S:
+            return []
+        observations: list[Observation] = []
+        if self._play and state == "lost":
+            observations.append(Notice(self._unsteady_since, "view_lost", "The table is out of view."))
+        observations = self._end_play() + observations
+        if state == "shifted" and self._view and (moved := self._view.follow(frame)):
+            return observations + self._begin(
+                frame, moved, "camera_moved", "The camera moved; the table was found again."
+            )
+        if frame.t - self._unsteady_since > NEW_VIEW_S and self._spec.corners is None:
+            observations += self._search(frame)
+        return observations
+
+    def _begin(self, frame: Frame, calibration: Calibration | None, kind: NoticeKind, text: str) -> list[Observation]:
+        assert calibration is not None
+        self._watch(frame, calibration)
+        balls = (
+            [piece for piece in self._play.tracker.pieces if piece.kind == "ball" and piece.trusted]
+            if self._play
+            else []
+        )
+        if not calibration.size_known and balls:
+            centres, radii = np.array([ball.px for ball in balls]), np.array([ball.outline_px for ball in balls])
+            self._watch(frame, resized_for_balls(calibration, centres, radii))
+        self._learn_the_head(frame)
+        self._unsteady_since, self._searches = None, 0
+        return [Notice(frame.t, kind, text)]
+
+    def _watch(self, frame: Frame, calibration: Calibration) -> None:
+        self.calibration = calibration
+        self._view = ViewCheck(frame, calibration)
+        self._play = Play(calibration, self._surveyor, self._roster, frame)
+
+    def _learn_the_head(self, frame: Frame) -> None:
+        if not self._play or not self._play.is_idle or self._play.calibration.head_known:
+            return
+        calibration = self._play.calibration
+        balls = [(piece.name, piece.mm) for piece in self._play.tracker.pieces if piece.kind == "ball"]
+        end = head_end(calibration, balls, frame.bgr())
+        if end == "turned":
+            self._watch(frame, calibration.turned().changed(head_known=True))
+        elif end == "as_is":
+            self.calibration = self._play.calibration = calibration.changed(head_known=True)
+
+
+def _agree(known: Calibration, found: Calibration) -> bool:
+    """Whether a saved calibration, which a person may have corrected, still fits the table found in the picture."""
+    gaps = np.linalg.norm(known.corners_px[:, None] - found.corners_px, axis=2).min(axis=1)
+    same_size = abs(known.length_mm - found.length_mm) < 1 or not found.size_known
+    return same_size and bool(gaps.max() < known.ball_radius_px(known.corners_mm).min() / 2)
+
+
+@dataclass(frozen=True)
+class Watched:
+    shots: list[Shot]
+    notices: list[Notice]
+    calibration: Calibration
+
+
+def watch_video(
+    video: VideoFile, settings: WatchSettings, on_progress: Callable[[float], None] | None = None
+) -> Watched:
+    """Every shot in a recording. `on_progress` is given the time reached, in seconds."""
+    watcher = TableWatcher(settings)
+    observations: deque[Observation] = deque()
+    for frame in video.frames():
+        observations += watcher.feed(frame)
+        if on_progress:
+            on_progress(frame.t)
+    observations += watcher.finish()
+    if watcher.calibration is None:
+        raise InputError(watcher.refusal)
+    shots: list[Shot] = []
+    for seen in (observation for observation in observations if isinstance(observation, ShotSeen)):
+        shots[len(shots) - seen.amends :] = [seen.shot]
+    return Watched(shots, [notice for notice in observations if isinstance(notice, Notice)], watcher.calibration)
