@@ -18,7 +18,7 @@ from referee.break_and_run.piles import IndependentPile
 
 MOST_STANDARD_ERRORS = 3.0  # chance alone passes this once in 370 tries
 
-# In points of 100, for 2,000 racks. That is 1,000 breaks and a few hundred runs at each count: standard errors up to 2.5.
+# In points of 100, for 2,000 racks. At 1,000 breaks and a few hundred runs a count, standard errors reach 2.5.
 MEAN_TOLERANCE = 3.0
 WORST_TOLERANCE = 10.0  # the worst of 5,184 numbers lies about four standard errors out
 RACK_TOLERANCE = 3.5  # in the chance to win a rack against the typical card; 2,000 results alone give 1.1
@@ -100,9 +100,8 @@ def describe_racks(deck: Deck, matches: int) -> None:
     potting = sum(TYPICAL_CARD.break_chance(row) for row in (Break.EIGHT, Break.RUN, *LEFT_BY_POTTING_BREAK))
     endings = ", ".join(f"{ending} {count / result.games:.2%}" for ending, count in result.endings.items())
     print(f"\nTwo typical cards, {result.games:,} games: {potting:.0%} of breaks pot legally; {endings};")
-    print(
-        f"{result.visits / result.games:.2f} visits a game; the breaker wins {result.won_by_breaker / result.games:.1%}."
-    )
+    visits, breakers = result.visits / result.games, result.won_by_breaker / result.games
+    print(f"{visits:.2f} visits a game; the breaker wins {breakers:.1%}.")
 
 
 def main() -> int:

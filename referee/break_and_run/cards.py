@@ -77,8 +77,8 @@ class PlayerCard(BaseModel):
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or how an accent is encoded are one player's."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Names that differ only in case, spacing, the apostrophe's shape or an accent's encoding are one player's."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def check_column(breaks: dict[Break, Span]) -> None:

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from typing import NamedTuple
 
 from referee.break_and_run.cards import (
-    COUNTS,
     FOUL_READINGS,
     FULL_RACK,
     LEFT_BY_POTTING_BREAK,
@@ -20,6 +20,19 @@ from referee.break_and_run.game import ATTEMPTS_AFTER_FOUL, DOUBLES, LEFT_BY_BIG
 NextBreaker = Callable[[int, int], int]  # from a rack's breaker and its winner
 
 
+class Position(NamedTuple):
+    """In the card game both players shoot at one count. At a real table the opponent has their own: `others`."""
+
+    player: int
+    balls: int
+    others: int | None = None
+
+    def leaving(self, left: int) -> "Position":
+        if self.others is None:
+            return Position(1 - self.player, left)
+        return Position(1 - self.player, self.others, left)
+
+
 class RackOdds:
     def __init__(self, cards: tuple[PlayerCard, PlayerCard], deck: Deck, big_breaks: bool = False) -> None:
         self.cards = cards
@@ -27,22 +40,16 @@ class RackOdds:
         readings = deck.chances()
         self._foul = sum(readings.pop(bottom, 0.0) for bottom in FOUL_READINGS)
         self._readings = readings
-        self._after_miss: dict[tuple[int, int], float] = {}
-        for balls in COUNTS:
-            self._solve(balls)
+        self._after_miss: dict[Position, float] = {}
         self.breaking = (self._breaking(0), self._breaking(1))
 
-    def shooting(self, player: int, balls: int, attempts: int) -> float:
+    def shooting(self, player: int, balls: int, attempts: int, others: int | None = None) -> float:
         """With no attempt left, only the bottom reading is to come."""
-        miss = self._miss(player, balls, attempts)
-        return (1 - miss) * (player == 0) + miss * self._after_miss[player, balls]
-
-    def shooting_groups(self, player: int, own: int, other: int, attempts: int) -> float:
-        """At a real table each side has a count of its own: a miss leaves the opponent theirs."""
-        miss = self._miss(player, own, attempts)
-        fouled = float(player == 1) if own == 1 else self.shooting(1 - player, other, ATTEMPTS_AFTER_FOUL)
-        after_miss = self._foul * fouled + (1 - self._foul) * self.shooting(1 - player, other, 1)
-        return (1 - miss) * (player == 0) + miss * after_miss
+        position = Position(player, balls, others)
+        if position not in self._after_miss:
+            self._solve(position)
+        miss = self._miss(position, attempts)
+        return (1 - miss) * (player == 0) + miss * self._after_miss[position]
 
     def drawing_extra(self, player: int, balls: int) -> float:
         if balls == LEFT_BY_BIGGEST_BREAK:
@@ -54,31 +61,32 @@ class RackOdds:
         """Whoever wins a rack chooses next, so what is best for the rack is best for the match."""
         return chooser if self.breaking[0] >= self.breaking[1] else 1 - chooser
 
-    def _miss(self, player: int, balls: int, attempts: int) -> float:
-        return (1 - self.cards[player].run_chance(balls)) ** attempts
+    def _miss(self, position: Position, attempts: int) -> float:
+        return (1 - self.cards[position.player].run_chance(position.balls)) ** attempts
 
-    def _solve(self, balls: int) -> None:
-        """Misses can pass one count to and fro: x0 = a0 + b0 x1, and x1 = a1 + b1 x0."""
-        (a0, b0), (a1, b1) = self._miss_terms(0, balls), self._miss_terms(1, balls)
+    def _solve(self, position: Position) -> None:
+        """Misses can pass one position to and fro: x0 = a0 + b0 x1, and x1 = a1 + b1 x0."""
+        passed = position.leaving(position.balls)
+        (a0, b0), (a1, b1) = self._miss_terms(position), self._miss_terms(passed)
         first = (a0 + b0 * a1) / (1 - b0 * b1)
-        self._after_miss[0, balls], self._after_miss[1, balls] = first, a1 + b1 * first
+        self._after_miss[position], self._after_miss[passed] = first, a1 + b1 * first
 
-    def _miss_terms(self, player: int, balls: int) -> tuple[float, float]:
-        other = 1 - player
+    def _miss_terms(self, position: Position) -> tuple[float, float]:
+        passed = position.leaving(position.balls)
         settled = 0.0
         same_count = {1: 0.0, ATTEMPTS_AFTER_FOUL: self._foul}  # by the opponent's attempts
         for bottom, chance in self._readings.items():
-            left = balls_left(bottom, balls)
-            if left == balls:
+            left = position.leaving(balls_left(bottom, position.balls))
+            if left == passed:
                 same_count[1] += chance
             else:
-                settled += chance * self.shooting(other, left, 1)
+                settled += chance * self.shooting(left.player, left.balls, 1, left.others)
         comes_back = sum(
-            chance * self._miss(other, balls, attempts)
+            chance * self._miss(passed, attempts)
             for attempts, chance in same_count.items()
-            if balls > 1 or attempts == 1  # a foul on the 8 loses outright
+            if position.balls > 1 or attempts == 1  # a foul on the 8 loses outright
         )
-        return settled + (sum(same_count.values()) - comes_back) * (other == 0), comes_back
+        return settled + (sum(same_count.values()) - comes_back) * (passed.player == 0), comes_back
 
     def _breaking(self, player: int) -> float:
         after = {row: self.shooting(player, left, 1) for row, left in LEFT_BY_POTTING_BREAK.items()}
@@ -93,13 +101,13 @@ class RackOdds:
 class RaceOdds:
     """The match, for every score up to the one where the players need `most_needed` racks."""
 
-    def __init__(self, racks: RackOdds, most_needed: tuple[int, int], next_breaker: NextBreaker) -> None:
+    def __init__(self, breaking: tuple[float, float], most_needed: tuple[int, int], next_breaker: NextBreaker) -> None:
         self._next_breaker = next_breaker
         self._before_break: dict[tuple[int, int, int], float] = {}
         for first in range(1, most_needed[0] + 1):
             for second in range(1, most_needed[1] + 1):
                 for breaker in (0, 1):
-                    chance = self.in_rack((first, second), breaker, racks.breaking[breaker])
+                    chance = self.in_rack((first, second), breaker, breaking[breaker])
                     self._before_break[first, second, breaker] = chance
 
     def in_rack(self, needed: tuple[int, int], breaker: int, rack_chance: float) -> float:
@@ -114,7 +122,7 @@ class MatchOdds:
 
     def __init__(self, cards: tuple[PlayerCard, PlayerCard], deck: Deck, race_to: int, big_breaks: bool) -> None:
         self.racks = racks = RackOdds(cards, deck, big_breaks)
-        self._race = RaceOdds(racks, (race_to, race_to), lambda _, winner: racks.best_breaker(winner))
+        self._race = RaceOdds(racks.breaking, (race_to, race_to), lambda _, winner: racks.best_breaker(winner))
         self._second_lags = sorted(lag_miss(cards[1].lag, number) for number in NUMBERS)
         wins, ties = (sum(column) for column in zip(*map(self._lag_outcomes, NUMBERS), strict=True))
         self.lag = wins / (TOP_NUMBER - ties)

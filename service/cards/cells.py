@@ -50,7 +50,9 @@ def plain(cell: str) -> str:
 
 
 def read_number(cell: str, lowest: int = 1, highest: int = TOP_NUMBER) -> int:
-    text = plain(cell)
+    text = _in_digits(plain(cell))
+    if not text:
+        raise ValueError(f"it is blank; give a whole number from {lowest} to {highest}")
     found = re.fullmatch(rf"\+?({WHOLE})(?:[.,]0+)? ?%?", text)
     if not found or not lowest <= _dice_number(found[1]) <= highest:
         raise ValueError(f"{shown(cell)} is not a whole number from {lowest} to {highest}; correct it")
@@ -59,7 +61,7 @@ def read_number(cell: str, lowest: int = 1, highest: int = TOP_NUMBER) -> int:
 
 def read_span(cell: str, from_one: bool = False) -> tuple[int, int] | None:
     """A range, a single number or nothing. With `from_one`, a single number is the top of a range that starts at 1."""
-    text = plain(cell)
+    text = _in_digits(plain(cell))
     if text in BLANKS or re.fullmatch(r"0(?:[.,]0+)?%?", text):
         return None
     if found := RANGE.fullmatch(text):
@@ -79,7 +81,7 @@ def read_span(cell: str, from_one: bool = False) -> tuple[int, int] | None:
 
 
 def read_bottom(cell: str) -> str:
-    text = plain(cell)
+    text = _in_digits(plain(cell))
     for written, meant in (
         (r"minus ?|- ", "-"),
         (r"divided? by ?|÷ ?|/ |:", "/"),
@@ -91,6 +93,11 @@ def read_bottom(cell: str) -> str:
     if not READING.fullmatch(text):
         raise ValueError(f"{shown(cell)} is not a reading; use 0, -1 to -15, /2 to /15, scratch or foul")
     return text
+
+
+def _in_digits(text: str) -> str:
+    """A cell in a spreadsheet's scientific format, 3.9E+01, as 39."""
+    return f"{float(text.replace(',', '.')):g}" if re.fullmatch(r"-?\d(?:[.,]\d+)?e\+?\d\d?", text) else text
 
 
 def _dice_number(digits: str) -> int:

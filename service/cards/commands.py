@@ -1,6 +1,5 @@
 """What `cueref break-and-run` does, once its options are read."""
 
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
@@ -15,12 +14,6 @@ from referee.errors import InputError
 from service.cards import files, terminal
 from service.cards.library import find_card
 from service.outputs import check_writable, replacing
-
-FRESH_SEEDS = 1_000_000  # short enough to read out
-
-
-def fresh_seed() -> int:
-    return secrets.randbelow(FRESH_SEEDS)
 
 
 class Paths:

@@ -1,6 +1,7 @@
 """Cards and decks in CSV and JSON. Both are brought to the same rows, and checked in one place."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -38,6 +39,7 @@ CARD_HEADINGS = {
     **{"player": "name", "playername": "name", "breakandrun": "B&R", "breakrun": "B&R", "8onbreak": "8OB"},
 }
 DECK_HEADINGS = {"number": "number", "top": "number", "card": "number", "bottom": "bottom", "modifier": "bottom"}
+ASIDES = re.compile(r"^[ \t]*(?:```|//)[^\r\n]*", re.MULTILINE)  # a pasted code fence, or a comment line
 
 Value = TypeVar("Value")
 
@@ -170,7 +172,7 @@ def _cause(error: ValidationError) -> str:
 def _rows(data: bytes, source: str, key: str, column_of: ColumnOf, required: list[str]) -> Iterator[Row]:
     if len(data) > LARGEST_FILE_BYTES:
         raise InputError(f"{source} is over {LARGEST_FILE_BYTES // 1_000_000} MB; split it.")
-    text = decode(data, source)
+    text = ASIDES.sub("", decode(data, source))
     if not text.strip():
         raise InputError(f"{source} is empty; load a CSV or JSON file.")
     if text.lstrip().startswith(("{", "[")):

@@ -1,5 +1,6 @@
-"""Finding cards by name."""
+"""Finding cards by name, and a seed to play them with."""
 
+import secrets
 from collections.abc import Sequence
 from difflib import get_close_matches
 
@@ -10,6 +11,11 @@ from service.cards.cells import shown
 from service.cards.files import shipped_cards
 
 NAMES_OFFERED = 3
+FRESH_SEEDS = 1_000_000  # short enough to read out
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(FRESH_SEEDS)
 
 
 def find_card(name: str, own: Sequence[PlayerCard] = ()) -> PlayerCard:

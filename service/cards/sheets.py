@@ -46,7 +46,7 @@ def decode(data: bytes, source: str) -> str:
 
 
 def read_rows(text: str, source: str, column_of: ColumnOf, required: list[str]) -> Iterator[Row]:
-    """The rows under the header, numbered as a spreadsheet shows them. Titles and notes round the table are left out."""
+    """The rows under the header, numbered as a spreadsheet shows them. Titles and notes are left out."""
     delimiter, header_row, columns = _find_header(text, column_of)
     if missing := [column for column in required if column not in columns]:
         lack = "header row" if len(missing) == len(required) else f'column "{missing[0]}"'

@@ -64,9 +64,9 @@ def play(
     json: Json = None,
 ) -> None:
     """Play a match, draw by draw."""
-    from service.cards import commands
+    from service.cards import commands, library
 
-    seed = commands.fresh_seed() if seed is None else seed
+    seed = library.fresh_seed() if seed is None else seed
     by_hand = sys.stdin.isatty() and sys.stdout.isatty() if by_hand is None else by_hand
     paths = commands.Paths(cards, deck, json)
     commands.play(paths.pairing([first, second], race, big_breaks, seed), seed, breakers, by_hand, json)

@@ -1,9 +1,10 @@
 from functools import cache
 from math import sqrt
+from random import Random
 
 import pytest
 
-from referee.break_and_run.cards import NUMBERS, ActionCard, Break, Deck, PlayerCard
+from referee.break_and_run.cards import FOUL_READINGS, NUMBERS, ActionCard, Break, Deck, PlayerCard, balls_left
 from referee.break_and_run.game import CardMatch, Phase
 from referee.break_and_run.generate import TYPICAL_CARD, generate_cards, generate_deck
 from referee.break_and_run.odds import MatchOdds, RaceOdds, RackOdds
@@ -64,6 +65,25 @@ def test_the_odds_agree_with_simulation(pairing):
     assert abs(pairing.simulate(3000, seed=1, independent=True).share - exact) < 3 * sqrt(exact * (1 - exact) / 3000)
 
 
+@pytest.mark.parametrize("counts", [(15, 1), (1, 15), (3, 9)])
+def test_the_odds_with_a_count_for_each_side_agree_with_simulation(counts):
+    cards, random, racks = (CLUMSY, WILD), Random(1), 10_000
+
+    def winner():
+        player, attempts, left = 0, 1, list(counts)
+        while all(random.randint(1, 100) > cards[player].runs[left[player] - 1] for _ in range(attempts)):
+            bottom = random.choice(FOUL_DECK.bottoms)
+            if bottom in FOUL_READINGS and left[player] == 1:
+                return 1 - player
+            left[player] = balls_left(bottom, left[player])
+            player, attempts = 1 - player, 2 if bottom in FOUL_READINGS else 1
+        return player
+
+    exact = RackOdds(cards, FOUL_DECK).shooting(0, counts[0], 1, counts[1])
+    share = sum(winner() == 0 for _ in range(racks)) / racks
+    assert abs(share - exact) < 3 * sqrt(exact * (1 - exact) / racks)
+
+
 def test_the_order_of_the_cards_does_not_matter():
     one, other = Pairing((FIRST, SECOND), DECK).odds(), Pairing((SECOND, FIRST), DECK).odds()
     for name in ("match", "lag", "breaking"):
@@ -78,7 +98,7 @@ def test_a_bad_break_is_given_away():
 def test_a_race_with_breaks_in_turn():
     racks = RackOdds((FIRST, SECOND), DECK)
     own, others = racks.breaking
-    race = RaceOdds(racks, (2, 2), lambda breaker, _: 1 - breaker)
+    race = RaceOdds(racks.breaking, (2, 2), lambda breaker, _: 1 - breaker)
     assert race.in_rack((2, 2), 0, own) == pytest.approx(own * others + (own * (1 - others) + (1 - own) * others) * own)
 
 

@@ -1,0 +1,1 @@
+"""Players' statistics and earned cards, from ruled matches."""

@@ -1,0 +1,143 @@
+"""Break & Run over HTTP. These routes store nothing: a seed and the choices of break are the whole match."""
+
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee.break_and_run import LARGEST_SEED, LONGEST_RACE, RACE_TO
+from referee.break_and_run.cards import Deck, PlayerCard
+from referee.break_and_run.pairing import Odds, Pairing
+from referee.break_and_run.simulate import Simulation
+from referee.break_and_run.story import Transcript
+from referee.errors import InputError
+from referee.setup import MAX_NAME_LETTERS
+from service.cards import files
+from service.cards.library import find_card, fresh_seed
+
+# A table may be in play on the same two cores, so no request may take much over a second.
+MOST_MATCHES = 5000
+MOST_SIMULATED_DRAWS = 1_000_000
+MOST_STEPS = 20_000
+
+Player = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LETTERS)] | PlayerCard
+Seed = Annotated[int, Field(ge=0, le=LARGEST_SEED)]
+
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "description": "A CSV or JSON file as it was saved, of at most 1 MB.",
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+router = APIRouter(prefix="/break-and-run", tags=["Break & Run"])
+
+
+class CsvFile(Response):
+    media_type = "text/csv"
+
+
+class CardList(BaseModel):
+    format: int = files.FORMAT
+    cards: list[PlayerCard]
+
+
+class PairingRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"players": ["Ada Fen", "Typical"]}]})
+
+    players: tuple[Player, Player] = Field(description="Each is a whole card, or the name of a shipped one.")
+    deck: Deck | None = Field(None, description="Null: the shipped deck.")
+    race_to: int = Field(RACE_TO, ge=1, le=LONGEST_RACE)
+    big_breaks: bool = Field(False, description="Allow five and six balls on the break.")
+
+    def pairing(self) -> Pairing:
+        first, second = (find_card(player) if isinstance(player, str) else player for player in self.players)
+        return Pairing((first, second), self.deck or files.shipped_deck(), self.race_to, self.big_breaks)
+
+
+class PlayRequest(PairingRequest):
+    seed: Seed | None = Field(None, description="Null: a fresh one, which the reply gives.")
+    breakers: list[Literal[0, 1]] = Field([], max_length=2 * LONGEST_RACE - 1, description="Who breaks each game.")
+    to_end: bool = Field(False, description="Once `breakers` run out, choose each break for the best, and play on.")
+
+
+class SimulateRequest(PairingRequest):
+    matches: int = Field(1000, ge=1, le=MOST_MATCHES)
+    seed: Seed = 0
+    independent: bool = Field(False, description="Put each card straight back, as the exact odds assume.")
+
+
+def download(text: str, name: str) -> CsvFile:
+    return CsvFile(text, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+async def _file(request: Request) -> bytes:
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > files.LARGEST_FILE_BYTES:
+            raise HTTPException(413, "The file is over 1 MB; split it.")
+    return bytes(data)
+
+
+File = Annotated[bytes, Depends(_file)]
+
+
+@router.get("/cards")
+def list_cards() -> CardList:
+    """The shipped player cards. They are generated, and their names are invented."""
+    return CardList(cards=list(files.shipped_cards()))
+
+
+@router.get("/cards.csv", response_class=CsvFile)
+def export_cards() -> CsvFile:
+    return download(files.cards_csv(files.shipped_cards()), "cards.csv")
+
+
+@router.post("/cards/read", openapi_extra=FILE_BODY)
+def read_cards(data: File) -> CardList:
+    """Check a file of at most 2,000 cards, and give them in the form that the other routes take."""
+    return CardList(cards=files.read_cards(data, "The file"))
+
+
+@router.get("/deck")
+def get_deck() -> Deck:
+    return files.shipped_deck()
+
+
+@router.get("/deck.csv", response_class=CsvFile)
+def export_deck() -> CsvFile:
+    return download(files.deck_csv(files.shipped_deck()), "deck.csv")
+
+
+@router.post("/deck/read", openapi_extra=FILE_BODY)
+def read_deck(data: File) -> Deck:
+    """Check a deck's file, and give the deck in the form that the other routes take."""
+    return files.read_deck(data, "The file")
+
+
+@router.post("/play")
+def play_cards(request: PlayRequest) -> Transcript:
+    """Every draw from the lag up to the first choice of break that `breakers` leaves open: at most 20,000 steps.
+
+    To go on, send the same request with the reply's seed and one more breaker.
+    """
+    story = request.pairing().story(fresh_seed() if request.seed is None else request.seed)
+    steps = story.play(request.breakers, story.odds.racks.best_breaker if request.to_end else lambda _: None)
+    if next(islice(steps, MOST_STEPS, None), None):
+        raise InputError(f"This match takes more than {MOST_STEPS:,} draws; play a shorter race.")
+    return story.transcript()
+
+
+@router.post("/odds")
+def card_odds(request: PairingRequest) -> Odds:
+    """Exact for independent draws, with each choice of break made for the best."""
+    return request.pairing().odds()
+
+
+@router.post("/simulate")
+def simulate_cards(request: SimulateRequest) -> Simulation:
+    """At most 5,000 matches and 1,000,000 draws."""
+    return request.pairing().simulate(request.matches, request.seed, request.independent, MOST_SIMULATED_DRAWS)

@@ -1,0 +1,21 @@
+// The Break & Run page: three tabs, chosen by the address.
+import { $, fill } from "../lib/dom.js";
+import { startPage } from "../lib/ui.js";
+import { libraryTab } from "./library.js";
+import { playTab } from "./play.js";
+import { playersTab } from "./players.js";
+import { loadShelf } from "./shelf.js";
+
+const TABS = { "#play": playTab, "#cards": libraryTab, "#players": playersTab };
+const currentTab = () => (location.hash in TABS ? location.hash : "#play");
+
+async function showTab() {
+  const tab = currentTab();
+  for (const link of document.querySelectorAll(".tabs a")) link.ariaCurrent = link.hash === tab ? "page" : null;
+  await loadShelf();
+  const content = await TABS[tab]();
+  if (tab === currentTab()) fill($("#view"), content);
+}
+
+addEventListener("hashchange", () => startPage(showTab));
+startPage(showTab);

@@ -1,0 +1,46 @@
+import { h } from "../lib/dom.js";
+
+const BOXES_A_ROW = 15; // a race to 8 at its longest
+const MARKS = { "8 on the break": "8OB", "break and run": "B&R", "foul on the 8": "Foul" };
+
+function box(game, player) {
+  const won = game?.winner === player;
+  return h(
+    "td",
+    { title: won ? game.ending : null },
+    game?.breaker === player && h("i", { role: "img", "aria-label": "broke" }),
+    won && [h("b", {}, 1), h("small", {}, MARKS[game.ending])],
+  );
+}
+
+function sheetRow(names, games, numbers) {
+  const row = (name, player) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row", class: "name" }, name),
+      numbers.map((number) => box(games[number - 1], player)),
+      h(
+        "td",
+        { class: "total" },
+        name && games.slice(0, numbers.at(-1)).filter((game) => game.winner === player).length,
+      ),
+    );
+  const headings = ["Game", ...numbers, "Total"].map((heading) => h("th", { scope: "col" }, heading));
+  return h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, names.map(row)));
+}
+
+/** `games` are {breaker, winner, ending}; one in play has only its breaker. Empty names give a blank sheet. */
+export function scoresheet(names, games, raceTo) {
+  const numbers = Array.from({ length: 2 * raceTo - 1 }, (_, index) => index + 1);
+  const rows = [];
+  for (let first = 0; first < Math.max(1, games.length); first += BOXES_A_ROW) {
+    rows.push(sheetRow(names, games, numbers.slice(first, first + BOXES_A_ROW)));
+  }
+  return h(
+    "section",
+    { class: "scoresheet", "aria-label": "Scoresheet" },
+    h("header", {}, h("h3", {}, "Scoresheet"), h("p", {}, `Race to ${raceTo}`), h("p", {}, h("i"), " broke")),
+    h("div", { class: "boxes" }, rows),
+  );
+}
