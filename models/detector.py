@@ -95,6 +95,8 @@ class Detector:
             kept = output[:, output[class_rows].max(axis=0) >= LOWEST_SCORE].T
             centres, sizes = kept[:, :2], kept[:, 2:4]
             scores, classes = kept[:, class_rows].max(axis=1), kept[:, class_rows].argmax(axis=1)
+            if self._network.is_native:  # a pin is no less a pin for the doubt whether it stands
+                scores = np.where(classes > 0, np.minimum(kept[:, 5:].sum(axis=1), 1), scores)
         rows = np.column_stack([centres, sizes.mean(axis=1) / 2, scores, classes]).astype(np.float64)
         return rows[np.array([self._kinds[int(index)] is not None for index in classes], bool)]
 

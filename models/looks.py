@@ -4,7 +4,7 @@ The reader network answers with looks, not names: purple is the 4 in one set and
 The order of `LOOKS` is the order of its outputs, so a change here needs a new network format.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 POOL_HUES = ("yellow", "blue", "red", "purple", "lilac", "pink", "orange", "green", "maroon", "tan")
 BLACK_ENDED_HUES = ("yellow", "blue", "red", "pink", "lilac", "green", "tan")
@@ -31,7 +31,7 @@ FAMILIES = (POOL, PLAIN, PINS)
 class Scheme:
     share: float  # roughly how common it is
     looks: dict[str, str]  # by the ball's name
-    repeated: dict[str, float] = field(default_factory=dict)  # names that many balls bear, and how many are usually out
+    repeated: frozenset[str] = frozenset()  # names that many balls bear
 
 
 def _pool(share: float, four: str, five: str, seven: str, ends: str = "stripe") -> Scheme:
@@ -40,8 +40,8 @@ def _pool(share: float, four: str, five: str, seven: str, ends: str = "stripe") 
     return Scheme(share, {"cue": "white"} | {str(number): look for number, look in enumerate(numbered, 1)})
 
 
-def _plain(*names: str, **repeated: float) -> dict[str, Scheme]:
-    return {"plain": Scheme(1.0, {name: f"plain {name}" for name in names}, repeated)}
+def _plain(*names: str, repeated: tuple[str, ...] = ()) -> dict[str, Scheme]:
+    return {"plain": Scheme(1.0, {name: f"plain {name}" for name in names}, frozenset(repeated))}
 
 
 BALL_SETS: dict[str, dict[str, Scheme]] = {
@@ -53,8 +53,8 @@ BALL_SETS: dict[str, dict[str, Scheme]] = {
         "tv, purple 5": _pool(0.02, "pink", "lilac", "tan"),
         "black-ended": _pool(0.14, "pink", "lilac", "tan", ends="black-ended"),
     },
-    "snooker": _plain(*PLAIN_NAMES, red=3),
-    "english": _plain("cue", "red", "yellow", "black", red=2, yellow=2),
+    "snooker": _plain(*PLAIN_NAMES, repeated=("red",)),
+    "english": _plain("cue", "red", "yellow", "black", repeated=("red", "yellow")),
     "skittles": _plain("cue", "red", "yellow"),
 }
 

@@ -14,6 +14,7 @@ from models.errors import ModelError
 from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, Scheme, group_of, paint_of
 from models.matching import match
 from models.palette import Palette
+from models.racks import racks
 
 __all__ = ["Appearance", "BallNamer", "BallReader", "Naming", "Palette", "likeness", "name_pins"]
 
@@ -22,10 +23,8 @@ SURE_NAME = 0.55  # below this, answer with the group or "unknown"
 SURE_CUE = 0.25  # of two white balls, one is still called the cue ball
 SURE_GROUP = 0.85
 SURE_TO_LEARN = 0.9  # the palette must not learn its own mistakes
-CUE_ON_TABLE = 20.0  # odds that the cue ball is among the balls seen, where another ball's are even
-STRANGER = 0.002  # the weight of being none of the set: a false detection, or a ball from another table
+STRANGER = 0.001  # the weight of being none of the set: a false detection, or a ball from another table
 STRONGEST_SCHEME_MEMORY = 5.0  # log odds; one clear layout outweighs it when the club changes its balls
-NINE_BALL_HINT = 0.25  # log odds for a rack of nine, for each ball seen that fits one
 PINS_OF_A_COLOUR = {"black": 2}
 
 
@@ -49,7 +48,7 @@ class BallNamer:
         names = [name for name in usual.looks if not (highest and name.isdigit() and int(name) > highest)]
         self._names = sorted(names, key=lambda name: name in self._repeated)
         self._single = len(names) - len(self._repeated)
-        self._may_be_nine_ball = ball_set == "pool" and highest is None
+        self._highest = highest
 
     @property
     def scheme(self) -> str:
@@ -103,20 +102,16 @@ class BallNamer:
 
     def _outcomes(self, appearances: Sequence[Appearance]) -> list[tuple[str, Floats, float]]:
         """For each scheme and size of rack: the odds of each ball's names, and how well it explains the table."""
-        usual = np.log([CUE_ON_TABLE if name == "cue" else self._repeated.get(name, 1) for name in self._names])
-        venue = usual + [[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances]
-        racks = [(np.zeros(len(self._names)), 0.0)]
-        if self._may_be_nine_ball:
-            absent = np.array([-100.0 * (name.isdigit() and int(name) > 9) for name in self._names])
-            racks.append((absent, NINE_BALL_HINT * min(len(appearances), 10) - 1))
+        venue = [[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances]
+        expected = racks(self._names, self._repeated, len(appearances), self._highest)
         stranger = np.full((len(appearances), 1), np.log(STRANGER))
         outcomes = []
         for title, scheme in self._schemes.items():
             weights = self._look_weights(appearances, scheme) + venue
-            for absent, hint in racks:
-                single, shared = np.hsplit(weights + absent, [self._single])
+            for rack in expected:
+                single, shared = np.hsplit(weights + rack.log_odds, [self._single])
                 odds, weight = match(single, np.hstack([shared, stranger]))
-                outcomes.append((title, odds[:, :-1], weight + hint))
+                outcomes.append((title, odds[:, :-1], weight + rack.log_weight))
         return outcomes
 
     def _choices(self, odds: Floats) -> list[int | None]:

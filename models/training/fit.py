@@ -17,6 +17,7 @@ WARM_UP_SHARE = 0.02
 COOL_DOWN_SHARE = 0.6  # of the steps, over which the rate falls to nothing
 MUON_RATE = 0.02
 ADAM_RATE = 0.004
+WIDEST_FOR_MUON = 128  # channels; on the classifier's wide head it would cost more than the step itself
 WEIGHT_DECAY = 0.02
 LARGEST_GRADIENT = 5.0
 AVERAGE_EVERY_STEPS = 8
@@ -70,7 +71,7 @@ class _Optimiser:
 
     def __init__(self, network: Any) -> None:
         self.everything = list(network.parameters())
-        self.inner = [p for p in self.everything if p.ndim == 4 and min(p.shape[:2]) > 4]
+        self.inner = [p for p in self.everything if p.ndim == 4 and 4 < min(p.shape[:2]) <= len(p) <= WIDEST_FOR_MUON]
         self.momenta = [torch.zeros_like(p).flatten(1) for p in self.inner]
         rest = [p for p in self.everything if not any(p is other for other in self.inner)]
         self.adam = torch.optim.Adam(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)

@@ -13,7 +13,7 @@ from models.looks import FAMILIES, LOOKS
 from models.network import FORMAT, FORMAT_KEY
 from models.training.tiles import TILE_PX, split_targets
 
-COMMON = {FORMAT_KEY: FORMAT, "activation": "torch.nn.ReLU()"}  # ONNX Runtime folds a ReLU into its convolution
+COMMON = {FORMAT_KEY: FORMAT, "activation": "torch.nn.ReLU(inplace=True)"}  # ONNX Runtime folds a ReLU into its convolution
 
 # Balls come at one known size, so one shallow scale is enough. Stride 4 gives each ball of a rack its own cells.
 DETECTOR = COMMON | {

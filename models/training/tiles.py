@@ -8,6 +8,7 @@ import numpy as np
 from models.arrays import Floats, Image
 from models.detector import KINDS, WORKING_RADIUS_PX
 from models.training.augment import degrade, placement, recolour
+from models.training.decoys import with_limb, with_rings
 from models.training.pictures import IGNORED, Picture
 
 TILE_PX = 80
@@ -17,6 +18,9 @@ SIZE_RANGE = (0.52, 1.75)  # of the working radius: a little wider than an obliq
 ZOOM_RANGE = (0.5, 1.7)  # beyond it a tile would alias, or be softer than any camera
 NEAR_A_TRAP = 0.4  # the share of tiles cut where an earlier detector went wrong, in a picture where it did
 NEAR_A_THING = 0.75  # of the others, the share cut round a labelled thing; the rest show rails, players and the room
+WITH_A_LIMB = 0.15  # shares of the tiles
+WITH_RINGS = 0.06
+BUSY_CONTRAST = 22.0  # grey levels; plainer tiles make no convincing sleeve
 CORE_RADII = 0.45  # cells this near a centre must answer for it
 RIM_RADII = 0.8  # cells between the core and this may answer or not
 LOOSE_BOX_WEIGHT = 0.15  # drawn boxes teach where a centre is, but far less than exact ones
@@ -81,10 +85,14 @@ def split_targets(targets: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 
 def tile_batch(rng: np.random.Generator, sources: Sequence[tuple[Sequence[Picture], int]]) -> tuple[Image, Floats]:
     """So many tiles from each source, and their cells' targets."""
+    chosen = [pictures[index] for pictures, count in sources for index in rng.integers(len(pictures), size=count)]
+    cuts = [cut_tile(rng, picture) for picture in chosen]
+    bare = [tile for (tile, things), picture in zip(cuts, chosen, strict=True) if not (picture.exact or len(things))]
+    busy = [tile for tile in bare if cv2.meanStdDev(tile)[1].mean() > BUSY_CONTRAST]
     tiles, targets = [], []
-    for pictures, count in sources:
-        for index in rng.integers(len(pictures), size=count):
-            tile, things = cut_tile(rng, pictures[index])
-            tiles.append(tile)
-            targets.append(cell_targets(things, pictures[index].exact))
+    for (tile, things), picture in zip(cuts, chosen, strict=True):
+        if busy and rng.random() < WITH_A_LIMB:
+            tile, things = with_limb(rng, tile, things, busy[rng.integers(len(busy))])
+        tiles.append(with_rings(rng, tile) if rng.random() < WITH_RINGS else tile)
+        targets.append(cell_targets(things, picture.exact))
     return np.stack(tiles), np.stack(targets)
