@@ -27,12 +27,10 @@ def overlay(table: str) -> HTMLResponse:
 
 @router.get("/tables/{table}/loader.html")
 def overlay_loader(table: str, request: Request, token: str = "") -> HTMLResponse:
-    """A file for OBS to open from its own disk. It waits for the service, then goes to the overlay."""
+    """A file for OBS to open from its own disk. It waits for the service, then shows the overlay."""
     root = str(request.base_url)
     query = f"?{urlencode({'token': token})}" if token else ""
-    html = templates.get_template("loader.html").render(
-        probe=f"{root}static/logo.svg", overlay=f"{root}tables/{quote(table, safe='')}/overlay{query}"
-    )
+    html = templates.get_template("loader.html").render(overlay=f"{root}tables/{quote(table, safe='')}/overlay{query}")
     return HTMLResponse(html, headers={"Content-Disposition": 'attachment; filename="cueref-overlay.html"'})
 
 

@@ -40,8 +40,9 @@ function tableCard(first) {
     ]);
   }
   onState(first);
-  followTable(first.id, { onState });
-  return h("section", { class: "panel stack" }, head, view, score, links);
+  const card = h("section", { class: "panel stack" }, head, view, score, links);
+  followTable(first.id, { onState, onRefused: () => card.remove() });
+  return card;
 }
 
 function addTable() {

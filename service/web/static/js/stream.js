@@ -84,20 +84,20 @@ function address(label, url) {
 }
 
 async function obs() {
-  const { lan, operator_url, overlay_token } = await get("/pairing");
-  const root = lan ? new URL(operator_url).origin : location.origin;
+  const { lan, overlay_token } = await get("/pairing");
+  const root = location.origin;
   const query = lan ? `?token=${overlay_token}` : "";
   return [
     h("h2", {}, "In OBS"),
     h(
       "p",
       { class: "quiet" },
-      "Add a Browser source of 1920 × 1080 or 1280 × 720. Tick Local file and choose the loader, and it won't matter whether OBS or cueref starts first.",
+      "Open this page on the computer that runs OBS. Add a Browser source of 1920 × 1080 or 1280 × 720. Tick Local file and choose the loader, and it won't matter whether OBS or cueref starts first.",
     ),
     h(
       "div",
       { class: "row" },
-      linkButton("Download the loader", `${root}${tablePath}/loader.html${query}`, {
+      linkButton("Download the loader", `${tablePath}/loader.html${query}`, {
         picture: "download",
         class: "primary",
       }),

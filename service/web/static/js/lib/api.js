@@ -42,7 +42,10 @@ export async function api(method, path, body) {
       body: raw ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-  const response = await send().catch(() => null);
+  // A phone's Wi-Fi loses a request now and then. The key makes a second try safe.
+  const response = await send()
+    .catch(send)
+    .catch(() => null);
   showOffline(!response);
   if (!response) throw new ApiError(0);
   const reply = await response.json().catch(() => null);

@@ -59,6 +59,12 @@ export const wholeShot = (matchId, n) => get(`/matches/${matchId}/shots/${n}`);
 /** Confirm (while a ruling is unsure) and overrule. `decide` gets the correction. */
 export function verdictButtons(item, decide) {
   if (!item.ruling || item.void || !isPlay(item)) return [];
+  if (item.pending) {
+    return [
+      button("Confirm the foul", () => decide({ verdict: "foul" }), { key: "C", class: "primary" }),
+      button("No foul", () => decide({ verdict: "legal" }), { picture: "check", key: "O" }),
+    ];
+  }
   const [same, other] = isFoul(item) ? ["foul", "legal"] : ["legal", "foul"];
   return [
     isUnsure(item) &&

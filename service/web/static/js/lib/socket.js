@@ -1,9 +1,10 @@
 // Follows one table over its WebSocket, and reconnects for ever.
-import { apiUrl } from "./api.js";
+import { apiUrl, get } from "./api.js";
 import { showOffline } from "./ui.js";
 
 const SILENCE_MS = 3000; // three missed heartbeats: the connection is dead, though it may look open
 const RETRY_MS = 500; // an overlay must be right again within 2 s of a restart
+const REFUSALS = [401, 403, 404];
 
 let clockOffsetS = 0;
 
@@ -12,28 +13,38 @@ export const serviceNow = () => Date.now() / 1000 + clockOffsetS;
 
 /**
  * Calls `onState(state)` with the whole table after each change, `onRuling(message)` for each new shot, `onStroke()`
- * when a stroke begins, and `onOnline(boolean)`. Returns a function that stops it.
+ * when a stroke begins, and `onRefused(error)` if the table is gone or this device is no longer paired.
+ * Returns a function that stops it.
  */
-export function followTable(id, { onState, onRuling, onStroke, onOnline, role } = {}) {
+export function followTable(id, { onState, onRuling, onStroke, onRefused, role } = {}) {
+  const path = `/tables/${encodeURIComponent(id)}`;
+  let stopped = false;
   let socket;
   let timer;
   let state;
 
-  function stop() {
+  function hangUp() {
     clearTimeout(timer);
     socket.onmessage = socket.onclose = null;
     socket.close();
   }
 
-  function setOnline(online) {
-    showOffline(!online);
-    onOnline?.(online);
+  function retry() {
+    hangUp();
+    showOffline(true);
+    timer = setTimeout(knock, RETRY_MS);
   }
 
-  function retry() {
-    stop();
-    setOnline(false);
-    timer = setTimeout(connect, RETRY_MS);
+  // Chromium holds a socket back for up to 5 s once many have failed, so a plain request goes first.
+  async function knock() {
+    const error = await get(path).then(
+      () => null,
+      (failure) => failure,
+    );
+    if (stopped) return;
+    if (!error) connect();
+    else if (onRefused && REFUSALS.includes(error.status)) onRefused(error);
+    else retry();
   }
 
   function receive(event) {
@@ -41,21 +52,25 @@ export function followTable(id, { onState, onRuling, onStroke, onOnline, role } 
     timer = setTimeout(retry, SILENCE_MS);
     const message = JSON.parse(event.data);
     clockOffsetS = message.now - Date.now() / 1000;
-    if (message.type === "state") setOnline(true);
+    if (message.type === "state") showOffline(false);
     if (message.type === "state" || message.type === "change") {
       state = message.state ?? { ...state, ...message.change };
       onState?.(state);
     } else if (message.type === "ruling") onRuling?.(message);
     else if (message.type === "stroke") onStroke?.();
+    else if (message.type === "deleted") retry();
   }
 
   function connect() {
-    socket = new WebSocket(apiUrl(`/tables/${encodeURIComponent(id)}/ws`, { role }).replace("http", "ws"));
+    socket = new WebSocket(apiUrl(`${path}/ws`, { role }).replace("http", "ws"));
     socket.onmessage = receive;
     socket.onclose = retry;
     timer = setTimeout(retry, SILENCE_MS);
   }
 
   connect();
-  return stop;
+  return () => {
+    stopped = true;
+    hangUp();
+  };
 }

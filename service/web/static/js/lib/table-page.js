@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { $, redraw } from "./dom.js";
 import { cameraChip } from "./picture.js";
 import { followTable } from "./socket.js";
-import { startPage } from "./ui.js";
+import { showFailure, startPage } from "./ui.js";
 
 export const tableId = encodeURIComponent($("#table").dataset.id);
 export const tablePath = `/tables/${tableId}`;
@@ -20,6 +20,6 @@ export function startTablePage(build) {
     }
     $("#content").hidden = false;
     onState(first);
-    followTable(first.id, { ...handlers, onState });
+    followTable(first.id, { ...handlers, onState, onRefused: showFailure });
   });
 }

@@ -51,7 +51,7 @@ export const FOULS = {
   called: "Called by the referee",
 };
 
-export const foulReason = (ruling) => FOULS[ruling.fouls[0]] ?? ruling.rule;
+export const foulReason = (ruling) => FOULS[ruling.fouls[0] ?? ruling.advised[0]] ?? ruling.rule;
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

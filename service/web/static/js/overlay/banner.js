@@ -38,7 +38,7 @@ function message(item, overruled) {
   if (isUnsure(item))
     return [
       "review",
-      isFoul(item)
+      isFoul(item) || item.pending
         ? `Possible foul: ${foulReason(ruling).toLowerCase()}`
         : capital(ruling.doubts[0] ?? "too close to call"),
     ];

@@ -75,7 +75,7 @@ function show(next) {
   state = next;
   draw();
   const foul = updateBanner(state.match);
-  if (foul && options.replay_fouls && foul.source === "camera" && state.camera.recording)
+  if (foul && options.replay_fouls && foul.source !== "hand" && state.camera.recording !== "off")
     startReplay(state.match.id, foul);
 }
 
@@ -105,4 +105,7 @@ followTable(table, {
     }),
 });
 
+// For the loader, which holds this page in a frame.
+window.parent.postMessage("running", "*");
+window.addEventListener("pagehide", () => window.parent.postMessage("gone", "*"));
 if (preview) window.addEventListener("message", () => showBanner("foul", "Wrong ball first"));
