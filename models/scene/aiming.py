@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from models.scene.props import bearing
@@ -11,6 +11,7 @@ from models.scene.table import Table, pocket_point, pockets
 from models.scene.vectors import Point, along, heading, raised
 
 THINNEST_CUT = math.radians(70)
+EASY_CUT = math.radians(45)
 BISECTIONS = 30
 Poses = Mapping[str, Pose]
 
@@ -44,6 +45,27 @@ def at_goals(table: Table, poses: Poses, balls: Sequence[str], goals: Sequence[P
     while lines:
         direction, half_ball = rng.choice(lines)
         yield Stroke(direction + rng.gauss(0, 0.05 * half_ball), rng.uniform(700, 2600), rng.uniform(-1.0, 1.0))
+
+
+def has_easy_pot(table: Table, places: Mapping[str, Point], balls: Sequence[str]) -> bool:
+    """Whether one of some balls can be cut gently at a pocket, with nothing in either ball's way."""
+
+    def is_open(start: Point, end: Point, ball: str) -> bool:
+        others = (place for name, place in places.items() if name not in ("cue", ball))
+        return all(_gap(place, start, end) > 2 * table.ball_radius for place in others)
+
+    for ball, goal in product(balls, (pocket_goal(table, name) for name in pockets(table))):
+        ghost = ghost_ball(table, places[ball], goal)
+        gentle = math.cos(bearing(places["cue"], ghost) - bearing(ghost, goal)) > math.cos(EASY_CUT)
+        if gentle and is_open(places["cue"], ghost, ball) and is_open(places[ball], goal, ball):
+            return True
+    return False
+
+
+def _gap(point: Point, start: Point, end: Point) -> float:
+    direction = bearing(start, end)
+    ahead = math.dist(start, point) * math.cos(bearing(start, point) - direction)
+    return math.dist(point, towards(start, direction, min(max(ahead, 0.0), math.dist(start, end))))
 
 
 def at_balls(table: Table, poses: Poses, balls: Sequence[str], speeds: Point, rng: Random) -> Iterator[Stroke]:

@@ -168,7 +168,12 @@ def _path(frames: Keyframes) -> Callable[[float], Vec]:
 
 def _reach(script: Script, knuckles: Keyframes, direction: float, curl: float) -> None:
     path, player = _path(knuckles), script.player
-    script.show(knuckles[0][0], knuckles[-1][0], lambda t: player.reach(path(t), direction, curl))
+
+    def rods(t: float) -> list[Rod]:
+        arm = player.reach(path(t), direction, curl)
+        return arm + player.body(arm[-1].end, direction)
+
+    script.show(knuckles[0][0], knuckles[-1][0], rods)
 
 
 def _knuckles(held: Vec, direction: float) -> Vec:

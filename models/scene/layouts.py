@@ -12,7 +12,7 @@ from models.scene.table import Table
 from models.scene.vectors import Point
 from models.scene.venue import line
 
-RACK_GAP_MM = 0.3
+RACK_GAP_MM = 0.9  # a perfect rack would pass the break straight through to its corner balls
 BAULK_SHARE = 0.2065  # of the length: 737 mm on a full-size table
 D_SHARE = 0.164  # of the width: 292 mm
 BLACK_SHARE = 0.909  # of the length: 324 mm from the foot cushion
@@ -25,10 +25,10 @@ def at(table: Table, along_length: float, across_width: float = 0.5) -> Point:
 
 
 def rack(table: Table, apex: Point, rows: tuple[int, ...], names: list[str], rng: Random) -> Layout:
-    pitch, slack = 2 * table.ball_radius + RACK_GAP_MM, RACK_GAP_MM / 3
+    pitch, slack = 2 * table.ball_radius + RACK_GAP_MM, RACK_GAP_MM * 0.35
     places = [
         (
-            apex[0] + row * pitch * math.sqrt(0.75),
+            apex[0] + row * pitch * math.sqrt(0.75) + rng.uniform(-slack, slack),
             apex[1] + (seat - (count - 1) / 2) * pitch + rng.uniform(-slack, slack),
         )
         for row, count in enumerate(rows)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from itertools import chain, islice
 
 from models.scene import gestures
-from models.scene.aiming import at_balls, at_goals, ghost_ball, pocket_goal, search, towards
+from models.scene.aiming import at_balls, at_goals, ghost_ball, has_easy_pot, pocket_goal, search, towards
 from models.scene.games import Game, NineBall, Skittles, Snooker
 from models.scene.layouts import anywhere_in
 from models.scene.props import Player, bearing
@@ -18,10 +19,12 @@ INTENTIONS = {"pot": 62, "miss": 14, "wrong": 8, "scratch": 6, "no-rail": 5, "no
 FOULS = ("wrong", "scratch", "no-rail", "no-contact", "touch")
 TRIES = 250
 CHOICES = 6  # of the strokes that work, a player prefers one that pots, is short, and is easy to reach
+RETAKES = 2  # of one shot of a story, when the shots after it cannot be played
 CLEAR_ORDER_S = 0.04  # whole games hold no split hits ...
 CLEAR_HIT_MM = 60.0  # ... no feather touches ...
 CLEAR_OF_CUSHION_MM = 20.0  # ... and no ball that only just misses the rail
 COMFORTABLE_REACH_MM = 800.0
+SCATTERED_MM = 250.0  # a good break moves every ball this far
 PAUSE_S = 0.9
 BREAK_SPEEDS = (6500.0, 9000.0)  # mm/s
 SNOOKER_BREAK_SPEEDS = (2600.0, 3600.0)
@@ -52,6 +55,19 @@ class Match:
                 intention = "pot"  # keeps clear of the three-foul rule and of push outs
             if not any(self.play(each) for each in (intention, "pot", "miss", "wrong", "no-contact")):
                 return
+
+    def after(self, story: Sequence[str]) -> "Match | None":
+        """A copy of the match with a shot played for each intention until somebody wins; None if none was found."""
+        if not story or self.game.winner:
+            return self
+        for _ in range(RETAKES):
+            take = deepcopy(self)
+            take.rng.seed(self.rng.random())
+            if not take.play(story[0]):
+                return None
+            if finished := take.after(story[1:]):
+                return finished
+        return None
 
     def play(self, intention: str) -> bool:
         """Play one shot, with the handling before and after it. False if no such shot was found."""
@@ -148,7 +164,12 @@ class Match:
     def _effort(self, outcome: Outcome) -> float:
         stretch = gestures.room_behind(self.table, outcome.place("cue", 0), outcome.stroke.direction)
         dry = not outcome.things("pocket")
-        return outcome.duration_s + max(0.0, stretch - COMFORTABLE_REACH_MM) / 100 + 10 * dry
+        unmoved = sum(math.dist(outcome.place(name, 0), outcome.place(name)) < SCATTERED_MM for name in self.balls)
+        tame = unmoved if isinstance(self.game, NineBall) and not self.game.strokes else 0
+        places = {name: outcome.place(name) for name in outcome.names if name not in outcome.things("pocket")}
+        left = [name for name in self.balls if name in places]
+        stuck = "cue" in places and bool(left) and not has_easy_pot(self.table, places, self.game.balls_on(left))
+        return outcome.duration_s + max(0.0, stretch - COMFORTABLE_REACH_MM) / 100 + 10 * (dry + stuck) + tame
 
     def _place_in_hand(self, intention: str) -> Point:
         """Behind the shortest shot, if the cue ball may go anywhere."""

@@ -29,7 +29,7 @@ OUT_OF_SIGHT_MM = -160.0
 FINEST_STEP_MM = 0.05  # the most that two things overlap before a contact is noticed
 SAMPLE_S = 0.002
 LONGEST_S = 20.0
-MOST_EVENTS = 512
+MOST_EVENTS = 50_000  # a ball that pushes a pin along touches it at every step
 
 ON_CLOTH, DROPPING, FLYING, GONE = range(4)
 CONTACT, CUSHION, POCKET, OFF_TABLE = range(4)
@@ -50,7 +50,7 @@ class World(NamedTuple):
 @shared
 def _note(world: World, count: int, t: float, kind: int, body: int, other: int) -> int:
     if count == MOST_EVENTS:
-        return count
+        raise OverflowError("Too many contacts in one stroke.")
     row = world.events[count]
     row[0], row[1], row[2], row[3] = t, kind, body, other
     row[4], row[5] = world.bodies[body, X], world.bodies[body, Y]

@@ -20,6 +20,7 @@ from models.scene.vectors import Vec, raised
 from models.scene.venue import Venue, pattern, random_venue
 from models.scene.views import framing
 
+SHORTEST_S = 6.0
 BLUE, GREEN, GREY = bgr(201, 0.78, 0.74), bgr(140, 0.8, 0.55), bgr(205, 0.12, 0.62)
 LOOKS = (
     Player(
@@ -73,13 +74,13 @@ class Sample:
 
 SAMPLES = {
     "9-ball": Sample(
-        "9-ball", "9ft", "classic", BLUE, "offset", (1280, 720), 1, "break pot wrong pot pot scratch win", 22
+        "9-ball", "9ft", "classic", BLUE, "offset", (1280, 720), 5, "break pot wrong pot pot scratch" + " pot" * 6, 22
     ),
     "one-shot": Sample("9-ball", "7ft", "classic", GREEN, "over", (640, 360), 1, "pot", 20),
     "8-ball": Sample("8-ball", "7ft", "classic", GREEN, "end", (960, 540), 1, "break pot miss wrong"),
     "snooker": Sample("snooker", "12ft", "snooker", GREEN, "over", (1280, 720), 1, "break pot pot wrong"),
-    "skittles": Sample("skittles", "7ft", "skittles", GREEN, "offset", (960, 540), 1, "break pin cue-pin"),
-    "kelly": Sample("kelly", "8ft", "tv", GREY, "over", (960, 540), 1, "break no-rail win"),
+    "skittles": Sample("skittles", "7ft", "skittles", GREEN, "offset", (960, 540), 3, "break pin cue-pin"),
+    "kelly": Sample("kelly", "8ft", "tv", GREY, "over", (960, 540), 2, "break pot no-rail win"),
 }
 
 
@@ -125,11 +126,11 @@ def staged(sample: Sample) -> Match:
         places = {"cue": (0.36, 0.42), "1": (0.72, 0.7), "3": (0.2, 0.8), "6": (0.58, 0.18), "9": (0.88, 0.35)}
         match.script.lay_out({name: at(table, *place) for name, place in places.items()})
         match.script.wait(0.5)
-    for intention in story:
-        if not match.play(intention):
-            raise LookupError(f"No stroke was found for {intention!r}: try another seed.")
-    match.script.wait(0.6)
-    return match
+    played = match.after(story)
+    if played is None:
+        raise LookupError("No strokes were found for this story: try another seed.")
+    played.script.now = max(played.script.now + 0.6, SHORTEST_S)
+    return played
 
 
 def main(folder: Path, names: Annotated[list[str] | None, typer.Argument(help=", ".join(SAMPLES))] = None) -> None:
