@@ -43,7 +43,7 @@ def shown(cell: str) -> str:
 
 def plain(cell: str) -> str:
     text = unicodedata.normalize("NFKC", cell).casefold().strip()
-    text = text.removeprefix("'")
+    text = text.removeprefix("'").removesuffix(".")
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     return " ".join(re.sub(r"[‐-―−]", "-", text).split())

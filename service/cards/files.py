@@ -193,8 +193,10 @@ def _json_items(text: str, source: str, key: str) -> list[object]:
     if isinstance(document, list):
         return document
     document = {heading_key(name): value for name, value in document.items()}
-    if plain(str(document.get("format", FORMAT))) not in (str(FORMAT), f"{FORMAT}.0"):
-        raise InputError(f"{source} is not in format {FORMAT}, the only one that this version reads; upgrade cueref.")
+    if document.get("format") is not None:
+        version = _cell({"format": str(document["format"])}, "format", read_number, source)
+        if version > FORMAT:
+            raise InputError(f"{source} is in format {version}, which is newer than this cueref; upgrade cueref.")
     if key == "deck" and isinstance(bottoms := document.get("bottoms"), list):  # as the API gives a deck
         return [{"number": number, "bottom": bottom} for number, bottom in enumerate(bottoms, 1)]
     items = document.get(key, [document] if "name" in document else None)

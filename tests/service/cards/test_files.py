@@ -109,6 +109,7 @@ def test_a_date_that_fits_two_ranges_or_none_is_refused(cell):
         (SHEET, " ", "is empty"),
         (SHEET, "PK\x03\x04", "is a workbook"),
         (SHEET, '{"format": 2, "cards": []}', "upgrade cueref"),
+        (SHEET, '{"format": "one", "cards": []}', "'one' is not a whole number"),
         (SHEET, '{"cards": [\n{,}]}', "not valid JSON at line 2"),
         (SHEET, '{"cards": [{"name": "A", "runs": [1]}]}', 'card 1: "runs" has 1'),
     ],
@@ -146,7 +147,8 @@ def test_a_deck_loads_again(text):
 
 
 @pytest.mark.parametrize(
-    ("cell", "bottom"), [("−3", "-3"), ("-3,00", "-3"), ("(3)", "-3"), ("÷ 4", "/4"), ("'/4", "/4"), (" FOUL ", "foul")]
+    ("cell", "bottom"),
+    [("−3", "-3"), ("-3,00", "-3"), ("(3)", "-3"), ("÷ 4", "/4"), ("'/4", "/4"), (" FOUL. ", "foul")],
 )
 def test_a_reading_as_people_write_it(cell, bottom):
     assert read_bottom(cell) == bottom

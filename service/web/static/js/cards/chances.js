@@ -39,14 +39,19 @@ function chart(match) {
       svg("line", { x2: width, y1: 50, y2: 50 }),
       svg("polyline", { points: line }),
     ),
-    match.names.map((name, side) => h("span", { class: `name side-${side}` }, name)),
   );
 }
 
 export function chances(match) {
   const { phase, rack_chance, match_chance } = match.standing;
   const game = phase === "lag" || phase === "choice" ? "Next game" : "This game";
-  return [chanceBar(game, rack_chance), chanceBar("The match", match_chance), chart(match)];
+  const [first, second] = match.names.map((name, side) => h("span", { class: `name side-${side}` }, name));
+  return [
+    h("header", {}, first, second),
+    chanceBar(game, rack_chance),
+    chanceBar("The match", match_chance),
+    chart(match),
+  ];
 }
 
 const row = (label, cells) =>

@@ -1,6 +1,7 @@
 // The faces of the cards, the same on the screen and on paper.
 import { h } from "../lib/dom.js";
-import { capital, counted } from "./words.js";
+import { capital } from "../lib/words.js";
+import { counted, signed } from "./words.js";
 
 const BREAK_ROWS = ["8OB", "B&R", "scratch", "foul", "15", "14", "13", "12", "11"];
 const LONG_NAME = 24; // letters that fit on one line of a card
@@ -68,7 +69,7 @@ export function actionCard(number, bottom, reading = "") {
       "div",
       { class: `reading ${fault ? "fault" : ""}` },
       h("span", {}, "After a miss"),
-      h("b", {}, capital(bottom).replace("-", "−").replace("/", "÷")),
+      h("b", {}, capital(signed(bottom))),
     ),
   );
 }

@@ -11,7 +11,7 @@ export class CardMatch {
     return match;
   }
 
-  /** The match that this browser left off, or else one between two cards picked at random. */
+  /** The match that this browser left off, or else one between two cards of like skill. */
   static async resume() {
     if (kept.match) {
       const { pairing, seed, breakers, shown } = kept.match;
@@ -24,9 +24,9 @@ export class CardMatch {
         if (error.status !== 422) throw error;
       }
     }
-    const cards = [...shelf.generated];
-    const pick = () => cards.splice(Math.floor(Math.random() * cards.length), 1)[0];
-    return CardMatch.start({ players: [pick(), pick()], deck: kept.deck });
+    const bySkill = [...shelf.generated].sort((one, other) => one.runs.at(-1) - other.runs.at(-1));
+    const first = Math.floor(Math.random() * (bySkill.length - 1));
+    return CardMatch.start({ players: bySkill.slice(first, first + 2), deck: kept.deck });
   }
 
   constructor(pairing) {

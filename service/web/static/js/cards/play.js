@@ -1,14 +1,16 @@
 // The Play tab: the two cards, the deck and the scoresheet.
 import { ball } from "../lib/balls.js";
 import { fill, h, redraw } from "../lib/dom.js";
-import { button, chip } from "../lib/ui.js";
+import { button, chip, dialog } from "../lib/ui.js";
 import { chances, showOdds } from "./chances.js";
 import { actionCard, playerCard } from "./faces.js";
+import { rules } from "./help.js";
 import { CardMatch } from "./match.js";
 import { askForMatch } from "./new-match.js";
 import { askToPrint, cardPages, gameParts, printByDefault } from "./print.js";
 import { scoresheet } from "./scoresheet.js";
 import { shelf } from "./shelf.js";
+import { signed } from "./words.js";
 
 const RACK = [[1], [11, 2], [3, 8, 10], [9, 7, 14, 4], [5, 13, 15, 6, 12]];
 const LAST_TO_FIRST = [8, 2, 11, 10, 3, 7, 14, 1, 4, 9, 15, 6, 13, 12, 5]; // the order in which balls stay up
@@ -57,6 +59,17 @@ function seat(match, player) {
   );
 }
 
+/** For a phone, where only one card is in view. */
+const scores = (match) =>
+  match.names.map((name, side) =>
+    h(
+      "p",
+      { class: `side-${side}` },
+      h("span", { class: "name" }, name),
+      h("b", { class: "figure" }, match.standing.score[side]),
+    ),
+  );
+
 function piles(match) {
   const last = match.steps.at(-1);
   const drawn = last?.number && actionCard(last.number, last.bottom, last.phase === "bottom" ? "bottom" : "top");
@@ -72,11 +85,7 @@ const drawList = (match) =>
     h(
       "li",
       { class: `side-${step.player} ${step.phase}` },
-      h(
-        "b",
-        { class: "figure" },
-        step.phase === "bottom" ? step.bottom.replace("-", "−").replace("/", "÷") : step.number,
-      ),
+      h("b", { class: "figure" }, step.phase === "bottom" ? signed(step.bottom) : step.number),
       h("span", { class: "name" }, step.text),
     ),
   );
@@ -86,10 +95,11 @@ const sheet = (match) => scoresheet(match.names, match.games, match.transcript.r
 export async function playTab() {
   let match = await CardMatch.resume();
   const seats = [h("div"), h("div")];
+  const scoreRow = h("div", { class: "score-row" });
   const pileRow = h("div", { class: "piles" });
   const told = h("p", { class: "told name", role: "status" });
   const moves = h("div", { class: "moves" });
-  const [sheetBox, chanceBox] = [h("div"), h("section", { class: "panel stack tight", "aria-label": "Chances" })];
+  const [sheetBox, chanceBox] = [h("div"), h("section", { class: "panel chances", "aria-label": "Chances" })];
   const log = h("ol", { class: "draws", "aria-label": "Draws, newest first", tabindex: 0 });
   const about = h("p", { class: "quiet grow" });
 
@@ -142,6 +152,7 @@ export async function playTab() {
   function show() {
     const { phase, player } = match.standing;
     for (const [side, box] of seats.entries()) fill(box, seat(match, side));
+    fill(scoreRow, scores(match));
     fill(pileRow, piles(match));
     fill(told, match.steps.at(-1)?.text ?? "Both lag. The closest to their rating, without going over, wins.");
     fill(drawLabel, DRAWS[phase]);
@@ -164,13 +175,14 @@ export async function playTab() {
   printByDefault(printMatch);
   show();
   return [
-    h("section", { class: "felt" }, seats[0], h("div", { class: "middle" }, pileRow, told, moves), seats[1]),
+    h("section", { class: "felt" }, seats[0], h("div", { class: "middle" }, scoreRow, pileRow, told, moves), seats[1]),
     h(
       "div",
       { class: "row tools" },
       about,
       backButton,
       finishButton,
+      button("Rules", () => dialog("How to play", rules), { picture: "question" }),
       button("Odds", () => showOdds(match), { picture: "sliders" }),
       button("Print", print, { picture: "print" }),
       button("New match", newMatch, { picture: "plus", key: "n" }),

@@ -1,13 +1,13 @@
 // The Players tab: statistics from refereed matches, and the card that each player has earned.
 import { fill, h } from "../lib/dom.js";
 import { button, emptyState, linkButton } from "../lib/ui.js";
+import { capital, FOULS, GAMES } from "../lib/words.js";
 import { playerCard } from "./faces.js";
 import { playWith } from "./new-match.js";
 import { cardPages, printByDefault, printNow } from "./print.js";
 import { loadPlayers, shelf } from "./shelf.js";
-import { capital, counted, percent } from "./words.js";
+import { counted, percent } from "./words.js";
 
-const GAMES = { skittles: "Skittle Pins", kelly: "Kelly pool" };
 const SETTLED_RACKS = 200; // from here a card's numbers are typically within 3 points of the truth
 
 const tile = (label, figure, note) =>
@@ -19,13 +19,13 @@ const tile = (label, figure, note) =>
     h("span", { class: "quiet small" }, note),
   );
 
-function bars(title, counts, none, note) {
+function bars(title, counts, label, none, note) {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const bar = ([kind, count]) =>
     h(
       "div",
       { style: `--share: ${percent(count / total)}` },
-      h("dt", {}, capital(kind.replaceAll("_", " "))),
+      h("dt", {}, label(kind)),
       h("dd", { class: "figure" }, count),
     );
   return h(
@@ -40,7 +40,7 @@ function bars(title, counts, none, note) {
 function gamePanel(figures) {
   const { game, breaks, runs, pot_rate, seconds_a_shot } = figures;
   const { potted, dry, scratch, foul } = breaks;
-  const title = GAMES[game] ?? capital(game);
+  const title = GAMES[game].label;
   const breakNote =
     runs.unit === "balls" &&
     `${breaks.balls_a_break?.toFixed(1)} balls a break · ${counted(breaks.break_and_runs, "break and run")} · ${breaks.won_on_break} won on the break`;
@@ -73,8 +73,8 @@ function gamePanel(figures) {
     h(
       "div",
       { class: "halves" },
-      bars("Breaks", { potted, dry, scratch, foul }, "No breaks yet.", breakNote),
-      bars("Fouls", figures.fouls_by_kind, "No fouls."),
+      bars("Breaks", { potted, dry, scratch, foul }, capital, "No breaks yet.", breakNote),
+      bars("Fouls", figures.fouls_by_kind, (kind) => FOULS[kind] ?? kind, "No fouls."),
     ),
   );
 }

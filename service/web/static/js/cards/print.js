@@ -2,6 +2,7 @@
 import { $, fill, h } from "../lib/dom.js";
 import { ask, checkbox } from "../lib/ui.js";
 import { deckFaces, playerCard } from "./faces.js";
+import { rules } from "./help.js";
 import { scoresheet } from "./scoresheet.js";
 
 const BLANKS_A_SHEET = 5;
@@ -33,6 +34,7 @@ export const gameParts = (deck) => [
         Array.from({ length: BLANKS_A_SHEET }, () => scoresheet(["", ""], [], RACE_TO)),
       ),
   ],
+  ["The rules", () => h("div", { class: "stack" }, h("h1", {}, "Break & Run"), rules())],
 ];
 
 let drawByDefault = () => null;
