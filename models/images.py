@@ -16,6 +16,8 @@ MOST_PIXELS = 80_000_000  # more than a phone's photograph
 def read_image(path: Path) -> Image:
     """BGR, turned as its EXIF tag says. The format is told from the content, not from the name."""
     too_large = ModelError(f"{path} has over {MOST_PIXELS // 10**6} million pixels; save a smaller copy.")
+    if path.is_dir():
+        raise ModelError(f"{path} is a folder; give the pictures in it.")
     try:
         with PIL.Image.open(path) as opened:
             if opened.width * opened.height > MOST_PIXELS:

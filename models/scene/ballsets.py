@@ -10,15 +10,15 @@ Range = tuple[float, float]
 
 # Ranges of hue (degrees), saturation and value, under full light.
 HUES: dict[str, tuple[Range, Range, Range]] = {
-    "white": ((40, 62), (0.02, 0.26), (0.92, 1.0)),
-    "yellow": ((40, 54), (0.72, 0.98), (0.88, 1.0)),
-    "blue": ((212, 232), (0.72, 0.97), (0.42, 0.85)),
+    "white": ((40, 66), (0.02, 0.3), (0.92, 1.0)),
+    "yellow": ((38, 54), (0.72, 0.98), (0.88, 1.0)),
+    "blue": ((208, 232), (0.7, 0.97), (0.34, 0.85)),
     "red": ((-10, 6), (0.78, 0.97), (0.68, 0.98)),
-    "purple": ((255, 285), (0.45, 0.75), (0.28, 0.58)),
+    "purple": ((252, 288), (0.4, 0.75), (0.26, 0.58)),
     "lilac": ((258, 288), (0.35, 0.6), (0.48, 0.85)),
-    "pink": ((-28, 2), (0.36, 0.6), (0.9, 1.0)),
+    "pink": ((-28, 6), (0.33, 0.62), (0.9, 1.0)),
     "orange": ((15, 29), (0.72, 0.96), (0.92, 1.0)),
-    "green": ((140, 172), (0.65, 0.97), (0.32, 0.66)),
+    "green": ((140, 172), (0.62, 0.97), (0.26, 0.66)),
     "maroon": ((-12, 12), (0.62, 0.86), (0.34, 0.55)),
     "tan": ((17, 31), (0.6, 0.85), (0.52, 0.8)),
     "brown": ((18, 34), (0.65, 0.9), (0.42, 0.66)),
@@ -38,6 +38,7 @@ def _colours(*names: str) -> dict[str, str]:
 SCHEMES = {
     "classic": _pool("yellow", "blue", "red", "purple", "orange", "green", "maroon"),
     "tv": _pool("yellow", "blue", "red", "pink", "orange", "green", "tan"),
+    "tv, purple 5": _pool("yellow", "blue", "red", "pink", "lilac", "green", "tan"),
     "black_ended": _pool("yellow", "blue", "red", "pink", "purple", "green", "tan"),
     "snooker": _colours("red", "yellow", "green", "brown", "blue", "pink", "black"),
     "english": _colours("red", "yellow", "black"),
@@ -69,9 +70,9 @@ def paint_set(scheme: str, rng: Random, spread: float = 1.0) -> dict[str, Paint]
     shades = {hue: shade_of(hue, rng, spread) for hue in dict.fromkeys([*hues.values(), "black"])}
     if dark:
         shades["purple"] = shade_of("lilac", rng, spread)
-    ivory = bgr(50, rng.uniform(0.02, 0.2), rng.uniform(0.9, 1.0))
+    ivory = bgr(54, rng.uniform(0.02, 0.1 + 0.26 * spread), rng.uniform(0.88, 1.0))
     disc, ink = (shades["black"], ivory) if dark and rng.random() < 0.6 else (ivory, shades["black"])
-    stripe, disc_size, on_ends = rng.uniform(0.5, 0.64), rng.uniform(0.36, 0.48), rng.random() < 0.15 * spread
+    stripe, disc_size, on_ends = rng.uniform(0.46, 0.66), rng.uniform(0.34, 0.48), rng.random() < 0.3 * spread
     paints = {}
     for name, hue in hues.items():
         number = int(name) if name.isdigit() else 8 if (scheme, name) == ("english", "black") else 0

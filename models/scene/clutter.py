@@ -2,6 +2,7 @@
 
 import math
 import string
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -11,7 +12,7 @@ from models.scene.canvas import Canvas
 from models.scene.props import Player, any_colour, chalk
 from models.scene.shapes import Rod, Stain
 from models.scene.table import NOSE_HEIGHT_RADII, Table, beyond_noses
-from models.scene.vectors import UP, Point, along, heading, raised, scaled
+from models.scene.vectors import UP, Point, Vec, along, heading, mix, raised, scaled
 from models.scene.venue import line
 
 
@@ -42,7 +43,7 @@ def cloth_marks(rng: Random, table: Table, middle: Point, reach: float) -> list[
 
 def _template(rng: Random, apex: Point, pitch: float) -> list[Stain]:
     turn, colour = rng.uniform(0, math.tau), shade_of(rng.choice(["black", "black", "white"]), rng)
-    width, opacity = rng.uniform(3, 10), rng.uniform(0.2, 0.8)
+    width, opacity = rng.uniform(3, 12), rng.uniform(0.2, 0.95)
     marks = []
     for one, other in ((heading(turn), heading(turn + math.pi / 3)), (heading(turn + math.pi / 3), heading(turn))):
         for row in range(3):
@@ -51,27 +52,49 @@ def _template(rng: Random, apex: Point, pitch: float) -> list[Stain]:
     return marks
 
 
+def triangle(rng: Random, apex: Vec, turn: float, ball_radius: float) -> list[Rod]:
+    """The frame round a rack whose first ball is at `apex`."""
+    thickness = rng.uniform(4, 9)
+    colour = rng.choice([shade_of("black", rng), shade_of("tan", rng), any_colour(rng)])
+    tip = along(along(apex, heading(turn), -2 * (ball_radius + thickness)), UP, 0.7 * ball_radius)
+    side = 8 * ball_radius + 2 * math.sqrt(3) * (ball_radius + thickness)
+    left, right = (along(tip, heading(turn + way * math.pi / 6), side) for way in (-1, 1))
+    return [Rod(*ends, thickness, thickness, colour, 0.3) for ends in ((tip, left), (left, right), (right, tip))]
+
+
 def people_and_chalk(rng: Random, table: Table, middle: Point, reach: float, cue_ball: Point | None) -> list[Rod]:
     rods: list[Rod] = []
     player, direction, kind = Player.random(rng), rng.uniform(0, math.tau), rng.random()
+    if rng.random() < 0.3:
+        player = replace(player, glove=shade_of("black", rng))
     place = scatter(rng, middle, reach)
-    if kind < 0.22:
+    if kind < 0.26:
         ball = raised(cue_ball if cue_ball and rng.random() < 0.6 else place, table.ball_radius)
         tip = along(ball, heading(direction), -table.ball_radius - 120 * rng.random() ** 2)
         rods += player.cue(tip, direction) + player.stance(ball, direction)
-    elif kind < 0.4:
+    elif kind < 0.45:
         rods += player.reach(raised(place, rng.uniform(40, 180)), direction, rng.uniform(0.1, 1.9))
-    elif kind < 0.46:
-        rods += player.cue(raised(place, rng.uniform(40, 200)), direction, rng.uniform(0, 0.6))
     elif kind < 0.5:
+        rods += player.cue(raised(place, rng.uniform(40, 200)), direction, rng.uniform(0, 0.6))
+    elif kind < 0.54:
         shoulder = along(raised(place, 0), UP, rng.uniform(150, 350))
         rods += player.body(shoulder, direction) + player.reach(along(shoulder, heading(direction), 250), direction, 1)
+    if rods and rng.random() < 0.5:
+        rods += [_emblem(rng, rod) for rod in rng.choices(rods, k=rng.randint(1, 6))]
     if rng.random() < 0.25:
         place = scatter(rng, middle, reach)
         height = NOSE_HEIGHT_RADII * table.ball_radius if beyond_noses(table, *place) > 0 else 0
         colour = bgr(rng.uniform(140, 220), rng.uniform(0.4, 0.9), rng.uniform(0.4, 0.9))
         rods += chalk(raised(place, height), direction, colour, rng.choice([scaled(colour, 0.7), any_colour(rng)]))
     return rods
+
+
+def _emblem(rng: Random, limb: Rod) -> Rod:
+    """A maker's mark on a glove, a ring, a watch or a badge."""
+    radius = min(limb.start_radius, rng.uniform(4, 16))
+    start = along(mix(limb.start, limb.end, rng.random()), UP, limb.start_radius - 0.5 * radius)
+    end = along(start, heading(rng.uniform(0, math.tau)), rng.uniform(0.5, 3) * radius)
+    return Rod(start, end, radius, radius, rng.choice([shade_of("white", rng), any_colour(rng)]))
 
 
 def lettering(canvas: Canvas, rng: Random, ball_radius_px: float) -> None:

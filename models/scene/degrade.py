@@ -23,7 +23,10 @@ def degrade(colours: Floats, rng: Random, ball_radius_px: float) -> Picture:
     blur_px = rng.uniform(0.25, 0.7) if rng.random() < 0.65 else rng.uniform(0.06, 0.2) * ball_radius_px
     soft = cv2.GaussianBlur(picture, (0, 0), blur_px)
     if rng.random() < 0.45:
-        amount, wide = rng.uniform(0.3, 1.6), cv2.GaussianBlur(soft, (0, 0), blur_px + rng.uniform(0.5, 1.3))
+        amount, wide = (
+            rng.uniform(0.3, 1.6) * rng.choice([1, 1, 1, 2]),
+            cv2.GaussianBlur(soft, (0, 0), blur_px + rng.uniform(0.5, 1.3)),
+        )
         soft = cv2.addWeighted(soft, 1 + amount, wide, -amount, 0)
     height, width = soft.shape[:2]
     rows, columns = (rng.randrange(NOISE_SIDE_PX) + np.arange(side) for side in (height, width))
@@ -32,9 +35,9 @@ def degrade(colours: Floats, rng: Random, ball_radius_px: float) -> Picture:
 
 
 def _sensor(colours: Floats, rng: Random) -> Floats:
-    """Exposure, white balance, saturation and flare, as one linear map."""
-    exposure = rng.uniform(0.85, 1.2) if rng.random() < 0.75 else rng.uniform(0.45, 1.4)
-    warmth, tint, flare = rng.gauss(0, 0.055), rng.gauss(0, 0.02), 45 * rng.random() ** 4
+    """Exposure, white balance, saturation and flare, as one linear map. Flare below zero crushes the blacks."""
+    exposure = rng.uniform(0.85, 1.2) if rng.random() < 0.7 else rng.uniform(0.45, 1.55)
+    warmth, tint, flare = rng.gauss(0, 0.055), rng.gauss(0, 0.02), rng.choice([45, 45, -40]) * rng.random() ** 3
     saturation = rng.uniform(0.85, 1.2) if rng.random() < 0.75 else rng.uniform(0.55, 1.35)
     matrix = saturation * np.eye(3) + (1 - saturation) * np.array([0.114, 0.587, 0.299])
     matrix *= np.array([[1 - warmth], [1 + tint], [1 + warmth]]) * exposure * (1 - flare / 255)
@@ -43,9 +46,9 @@ def _sensor(colours: Floats, rng: Random) -> Floats:
 
 
 def _codec(picture: Picture, rng: Random) -> Picture:
-    if rng.random() < 0.4:  # video that was scaled up, or starved of bits, smears its colour
+    if rng.random() < 0.5:  # video that was scaled up, or starved of bits, smears its colour
         planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb)
-        planes[..., 1:] = cv2.GaussianBlur(planes, (0, 0), rng.uniform(0.5, 1.5))[..., 1:]
+        planes[..., 1:] = cv2.GaussianBlur(planes, (0, 0), rng.triangular(0.5, 2.2, 0.8))[..., 1:]
         picture = np.asarray(cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR), np.uint8)
     if rng.random() < 0.15:
         return picture

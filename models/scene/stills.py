@@ -6,21 +6,23 @@ from random import Random
 
 import numpy as np
 
-from models.scene.ballsets import PIN_NAMES, SCHEMES, any_orientation, is_stripe, paint_set, plain_name
+from models.scene.ballsets import PIN_NAMES, SCHEMES, any_orientation, paint_set, plain_name
 from models.scene.camera import Camera, looking_at, project
 from models.scene.canvas import Canvas, Solid
-from models.scene.clutter import cloth_marks, lettering, people_and_chalk, scatter
+from models.scene.clutter import cloth_marks, lettering, people_and_chalk, scatter, triangle
 from models.scene.degrade import degrade
-from models.scene.props import PinStyle
 from models.scene.shapes import Rod, Sphere
-from models.scene.table import TABLES, Table, beyond_noses
-from models.scene.vectors import UP, ZERO, Picture, Point, Vec, along, dot, heading, mix, raised, scaled, sub, unit
-from models.scene.venue import random_venue
+from models.scene.table import TABLES, Table, beyond_noses, nearest_pocket, pocket_point
+from models.scene.turned_pins import any_pin_style
+from models.scene.vectors import UP, ZERO, Picture, Point, Vec, along, heading, mix, raised, scaled, vec
+from models.scene.venue import random_cloth, random_venue
 
-SCHEME_WEIGHTS = {"classic": 30, "tv": 17, "black_ended": 15, "snooker": 18, "english": 6, "skittles": 14}
+SCHEME_WEIGHTS = {"classic": 30, "tv": 17, "black_ended": 15, "snooker": 18, "english": 6, "skittles": 17}
 OVERHEAD_SHARE = 0.4
+SNOOKER_ON_GREEN = 0.6
+CAMOUFLAGE_SHARE = 0.14  # of tables, on which the cloth has nearly the colour of a ball
+FAINT_SHADOW_SHARE = 0.25
 CROP_SIDE_RADII = 5.0
-PIN_CROP_SIDE_RADII = 7.0
 FIRST_PIN_OWNER = 100
 
 
@@ -31,9 +33,6 @@ class BallLabel:
     radius_px: float
     name: str
     visible: float  # the share of the disc that is neither hidden nor outside the picture
-    hue: str
-    striped: bool
-    ends_seen: float  # the share of the disc that shows a stripe's ends
 
 
 @dataclass(frozen=True)
@@ -58,44 +57,29 @@ def render_tile(seed: int, size_px: int = 192, ball_radius_px: float = 7.0) -> S
     """A piece of a table, with balls 0.6 to 1.6 times the nominal radius."""
     rng = Random(f"tile {seed}")
     radius_px = ball_radius_px * rng.triangular(0.6, 1.6, 0.9)
-    stage = _Stage(rng, _any_scheme(rng), size_px, radius_px, overhang_radii=4.0)
+    scheme = rng.choices(list(SCHEME_WEIGHTS), list(SCHEME_WEIGHTS.values()))[0]
+    stage = _Stage(rng, scheme, size_px, radius_px, overhang_radii=4.0)
     if stage.scheme != "skittles" and rng.random() < 0.35:
         stage.add_cluster()
+    if rng.random() < 0.3:
+        stage.add_ball_in_jaws()
     for _ in range(rng.choice([0, 3, 5, 7, 9, 12, 16])):
         stage.add_ball(stage.any_place())
     if stage.scheme == "skittles" or rng.random() < 0.06:
-        for name in PIN_NAMES:
+        for name in 2 * PIN_NAMES:
             stage.add_pin(stage.any_place(), plain_name(name))
     return stage.shoot(busy=True)
 
 
-def render_crop(
-    seed: int, ball_radius_px: float | None = None, name: str | None = None, scheme: str | None = None
-) -> Still:
+def render_crop(seed: int, scheme: str) -> Still:
     """One ball, listed first, in the middle of a picture that may hold its neighbours."""
     rng = Random(f"crop {seed}")
-    radius_px = ball_radius_px or 4 * 4 ** rng.random()
-    stage = _Stage(rng, scheme or _any_scheme(rng, name), round(CROP_SIDE_RADII * radius_px), radius_px, -1.0)
-    stage.add_ball(stage.middle, name or rng.choice(list(SCHEMES[stage.scheme])))
+    radius_px = 4 * 3.5 ** rng.random()
+    stage = _Stage(rng, scheme, round(CROP_SIDE_RADII * radius_px), radius_px, overhang_radii=-1.0)
+    stage.add_ball(stage.middle, rng.choice(list(SCHEMES[scheme])))
     for _ in range(rng.choice([0, 0, 0, 1, 2, 6])):
         stage.add_ball(stage.beside(stage.middle))
     return stage.shoot(busy=rng.random() < 0.2)
-
-
-def render_pin_crop(seed: int) -> Still:
-    """One pin, listed first, near the middle of the picture."""
-    rng = Random(f"pin {seed}")
-    radius_px = 5 * 3 ** rng.random()
-    stage = _Stage(rng, "skittles", round(PIN_CROP_SIDE_RADII * radius_px), radius_px, -3.5)
-    stage.add_pin(stage.middle, plain_name(rng.choice(PIN_NAMES[:4])))
-    if rng.random() < 0.2:
-        stage.add_ball(stage.any_place())
-    return stage.shoot(busy=False)
-
-
-def _any_scheme(rng: Random, holding: str | None = None) -> str:
-    schemes = [scheme for scheme, hues in SCHEMES.items() if holding is None or holding in hues]
-    return rng.choices(schemes, [SCHEME_WEIGHTS[scheme] for scheme in schemes])[0]
 
 
 def _onto_table(table: Table, place: Point, overhang: float) -> Point:
@@ -126,9 +110,17 @@ class _Stage:
         self.middle = _onto_table(self.table, anywhere, overhang_radii * self.radius)
         target = raised(scatter(rng, self.middle, 0.5 * self.radius / radius_px), self.radius)
         self.camera = _any_camera(rng, target, size_px, radius_px / self.radius)
-        self.paints, self.pin_style = paint_set(scheme, rng), PinStyle.random(rng)
+        self.paints, self.pin_style = paint_set(scheme, rng), any_pin_style(rng)
+        self.cloth = random_cloth(rng, "green") if scheme == "snooker" and rng.random() < SNOOKER_ON_GREEN else None
+        self.camouflaged: list[str] = []
+        if rng.random() < CAMOUFLAGE_SHARE:
+            hue = rng.choice([hue for hue in ("green", "green", "blue", "red") if hue in SCHEMES[scheme].values()])
+            self.camouflaged = [name for name, other in SCHEMES[scheme].items() if other == hue]
+            paint, lighter = self.paints[self.camouflaged[0]].body, rng.uniform(0.85, 1.35)
+            self.cloth = vec(min(255.0, max(0.0, level * lighter + rng.gauss(6, 10))) for level in paint)
         self.balls: list[tuple[str, Sphere]] = []
         self.pins: list[tuple[str, Vec, Vec]] = []
+        self.props: list[Rod] = []
 
     def any_place(self) -> Point:
         if self.balls and self.rng.random() < 0.2:
@@ -144,9 +136,20 @@ class _Stage:
         return along(raised(place, 0), heading(self.rng.uniform(0, math.tau)), gap)[:2]
 
     def add_ball(self, place: Point, name: str | None = None, may_move: bool = True) -> None:
-        if beyond_noses(self.table, *place) > 0.01 - self.radius or not self._is_free(place, self.radius):
-            return
+        if beyond_noses(self.table, *place) <= 0.01 - self.radius and self._is_free(place, self.radius):
+            self._put_ball(place, name, may_move)
+
+    def add_ball_in_jaws(self) -> None:
+        pocket = nearest_pocket(self.table, *self.middle)
+        depth = self.rng.uniform(-self.radius, pocket.hole_depth - pocket.half_width)
+        place = pocket_point(pocket, depth, self.rng.uniform(-0.8, 0.8) * (pocket.half_width - self.radius))
+        if self._is_free(place, self.radius):
+            self._put_ball(place, None, may_move=False)
+
+    def _put_ball(self, place: Point, name: str | None, may_move: bool) -> None:
         rng = self.rng
+        if not name and self.camouflaged and rng.random() < 0.3:
+            name = rng.choice(self.camouflaged)
         name = name or ("red" if self.scheme == "snooker" and rng.random() < 0.55 else rng.choice(list(self.paints)))
         moving = may_move and rng.random() < 0.12
         travel = scaled(heading(rng.uniform(0, math.tau)), self.radius * rng.uniform(0.1, 1.2)) if moving else ZERO
@@ -159,6 +162,8 @@ class _Stage:
         apex, turn = raised(scatter(rng, self.middle, 0.6 * self.reach), 0), rng.randrange(4) * math.pi / 2
         looseness, share = rng.choice([0, 0, 0.1, 0.5]), rng.choice([1, 1, 0.8, 0.5])
         pitch, diamond = self.radius * (2.002 + looseness), rng.random() < 0.35
+        if not looseness and rng.random() < 0.2:
+            self.props += triangle(rng, apex, turn, self.radius)
         for one in range(3 if diamond else 5):
             for other in range(3 if diamond else 5 - one):
                 place = along(
@@ -168,7 +173,7 @@ class _Stage:
                     self.add_ball(scatter(rng, place[:2], looseness * self.radius / 2), may_move=False)
 
     def add_pin(self, place: Point, name: str) -> None:
-        base, top = self.pin_style.ends(place, self.rng.uniform(0, math.tau), float(self.rng.random() < 0.4))
+        base, top = self.pin_style.ends(place, self.rng.uniform(0, math.tau), float(self.rng.random() < 0.35))
         clearance = self.pin_style.radius
         if all(
             beyond_noses(self.table, x, y) < -clearance and self._is_free((x, y), clearance) for x, y, _ in (base, top)
@@ -181,9 +186,10 @@ class _Stage:
 
     def shoot(self, busy: bool) -> Still:
         rng = self.rng
-        venue = random_venue(rng, self.table)
+        venue = random_venue(rng, self.table, self.cloth)
+        light = venue.light._replace(shadow=rng.uniform(0, 0.35)) if rng.random() < FAINT_SHADOW_SHARE else venue.light
         canvas = venue.canvas(self.camera)
-        solids: list[Solid] = [ball for _, ball in self.balls]
+        solids: list[Solid] = [*self.props, *(ball for _, ball in self.balls)]
         for owner, (name, base, top) in enumerate(self.pins, FIRST_PIN_OWNER):
             solids += self.pin_style.rods(name, base, top, owner)
         if busy:
@@ -191,19 +197,16 @@ class _Stage:
             if rng.random() < 0.15:
                 lettering(canvas, rng, self.radius_px)
             solids += self._people()
-        canvas.draw(solids, venue.light)
+        canvas.draw(solids, light)
         areas = np.bincount(canvas.owners[canvas.owners >= 0], minlength=FIRST_PIN_OWNER)
         balls = [self._ball_label(name, ball, int(areas[ball.owner])) for name, ball in self.balls]
         pins = [self._pin_label(canvas, owner, *pin) for owner, pin in enumerate(self.pins, FIRST_PIN_OWNER)]
         return Still(
             degrade(canvas.colours, rng, self.radius_px),
             self.scheme,
-            [ball for index, ball in enumerate(balls) if ball.visible > 0 or (index == 0 and self._is_crop())],
-            [pin for index, pin in enumerate(pins) if pin.visible > 0 or (index == 0 and self._is_crop())],
+            balls,
+            pins,
         )
-
-    def _is_crop(self) -> bool:
-        return self.reach < PIN_CROP_SIDE_RADII * self.radius
 
     def _people(self) -> list[Rod]:
         cue_ball = next((ball.centre[:2] for name, ball in self.balls if name == "cue"), None)
@@ -212,9 +215,7 @@ class _Stage:
     def _ball_label(self, name: str, ball: Sphere, area_px: int) -> BallLabel:
         radius_px = self.camera.radius_px(ball.centre, ball.radius)
         visible = min(1.0, area_px / (math.pi * radius_px**2))
-        ends = _ends_seen(ball, self.camera) if is_stripe(name) else 0.0
-        hue = SCHEMES[self.scheme][name]
-        return BallLabel(*project(self.camera, ball.centre), radius_px, name, visible, hue, is_stripe(name), ends)
+        return BallLabel(*project(self.camera, ball.centre), radius_px, name, visible)
 
     def _pin_label(self, canvas: Canvas, owner: int, name: str, base: Vec, top: Vec) -> PinLabel:
         points = np.array([project(self.camera, mix(base, top, share)) for share in np.linspace(0, 1, 11)])
@@ -227,11 +228,3 @@ class _Stage:
         ]
         x, y = points[5].tolist()
         return PinLabel(x, y, (left, upper, right, lower), name, top[2] > base[2] + 1, float(np.mean(seen)))
-
-
-def _ends_seen(ball: Sphere, camera: Camera) -> float:
-    facing = dot(ball.pole, unit(sub(camera.position, ball.centre)))
-    x, y = np.mgrid[-1:1:15j, -1:1:15j]
-    inside = x * x + y * y < 1
-    towards_pole = x[inside] * math.sqrt(max(0.0, 1 - facing**2)) + np.sqrt(1 - (x * x + y * y)[inside]) * facing
-    return float(np.mean(np.abs(towards_pole) > ball.paint.stripe))

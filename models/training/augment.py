@@ -30,7 +30,7 @@ def recolour(rng: np.random.Generator, bgr: Image, hue_rad: float, strength: flo
 
 
 def degrade(rng: np.random.Generator, bgr: Image) -> Image:
-    """Now and then: soft focus, sharpening, a little motion, and compression with halved colour resolution."""
+    """Now and then: soft focus, sharpening, a little motion, and compression or smeared colour."""
     optics, encoder = rng.random(2)
     if optics < 0.15:
         bgr = cv2.GaussianBlur(bgr, (5, 5), rng.uniform(0.5, 1.2))
@@ -42,6 +42,10 @@ def degrade(rng: np.random.Generator, bgr: Image) -> Image:
         x, y = (0, int(rng.integers(5)))[:: 1 if rng.random() < 0.5 else -1]
         cv2.line(streak, (x, y), (4 - x, 4 - y), (1.0,))
         bgr = cv2.filter2D(bgr, -1, streak / streak.sum())
+    if encoder > 0.75:  # a small or starved picture smears the cloth's colour over a ball
+        planes = cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb)
+        planes[..., 1:] = cv2.GaussianBlur(planes, (0, 0), rng.uniform(1, 3))[..., 1:]
+        return np.asarray(cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR))
     if encoder < 0.25:
         encoded = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 90))])[1]
         return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))

@@ -16,6 +16,8 @@ def with_limb(rng: np.random.Generator, tile: Image, things: Floats, cloth: Imag
     """An arm with a few fingers, cut out of `cloth`: any busy piece of a real picture."""
     side = len(tile)
     hand, angle, width = rng.uniform(0.15, 0.85, 2) * side, rng.uniform(0, 2 * np.pi), int(rng.integers(10, 30))
+    if rng.random() < 0.4:  # a dark glove
+        cloth = cv2.convertScaleAbs(cloth, alpha=rng.uniform(0.1, 0.4), beta=rng.uniform(0, 30))
     mask = np.zeros((side, side), np.uint8)
     cv2.line(mask, _fine(hand), _fine(hand - 2 * side * _heading(angle)), (255,), width, cv2.LINE_AA, FINE)
     for _ in range(rng.integers(5)):
@@ -23,8 +25,8 @@ def with_limb(rng: np.random.Generator, tile: Image, things: Floats, cloth: Imag
         if rng.random() < 0.5:
             skin = np.array([110, 140, 205]) * rng.uniform(0.5, 1.3) + rng.normal(0, 10, 3)
             cloth = cloth.copy()
-            cv2.line(cloth, _fine((hand + tip) / 2), _fine(tip), skin.tolist(), 7, cv2.LINE_AA, FINE)
-        cv2.line(mask, _fine(hand), _fine(tip), (255,), int(rng.integers(3, 7)), cv2.LINE_AA, FINE)
+            cv2.line(cloth, _fine((hand + tip) / 2), _fine(tip), skin.tolist(), 9, cv2.LINE_AA, FINE)
+        cv2.line(mask, _fine(hand), _fine(tip), (255,), int(rng.integers(3, 9)), cv2.LINE_AA, FINE)
     cover = cv2.blur(mask, (3, 3)).astype(np.float32) / 255
     columns, rows = np.clip(things[:, :2].round().astype(int), 0, side - 1).T
     things = things.copy()

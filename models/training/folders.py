@@ -92,7 +92,7 @@ def read_boxes(path: Path) -> Floats:
     rows = []
     for number, line in enumerate(_read_text(path).splitlines(), 1):
         try:
-            values = np.array(line.split(), float)
+            values = np.array(re.sub(r"(?<=\d),(?=\d)", ".", line).split(), float)  # some tools write decimal commas
         except ValueError:
             values = np.array([np.nan])
         if not len(values):

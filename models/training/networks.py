@@ -13,7 +13,8 @@ from models.looks import FAMILIES, LOOKS
 from models.network import FORMAT, FORMAT_KEY
 from models.training.tiles import TILE_PX, split_targets
 
-COMMON = {FORMAT_KEY: FORMAT, "activation": "torch.nn.ReLU(inplace=True)"}  # ONNX Runtime folds a ReLU into its convolution
+# ONNX Runtime folds a ReLU into its convolution, which it cannot do for the usual SiLU.
+COMMON = {FORMAT_KEY: FORMAT, "activation": "torch.nn.ReLU(inplace=True)"}
 
 # Balls come at one known size, so one shallow scale is enough. Stride 4 gives each ball of a rack its own cells.
 DETECTOR = COMMON | {

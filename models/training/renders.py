@@ -1,6 +1,7 @@
 """Rendered training pictures, made in shards that a resumed run reads back."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ TILE_PX = 160
 TILE_RADIUS_PX = 8.0
 CLOSE_UP_PX = 48
 CLOSE_UP_RADIUS_PX = 12.0  # larger balls are scaled down to this, as the reader would
-CLOSE_UP_SCHEMES = ("classic", "classic", "classic", "tv", "tv", "black_ended", "black_ended", "snooker", "snooker")
+CLOSE_UP_SCHEMES = 4 * ("classic",) + 2 * ("tv", "black_ended", "snooker") + ("tv, purple 5",)
 VISIBLE_TO_FIND = 0.3  # of a ball's disc; one that shows less may be found or not
 VISIBLE_TO_NAME = 0.45
 SEEDS_PER_RUN = 10**8
@@ -41,7 +42,9 @@ def rendered(
 
 def tile(seed: int) -> Picture:
     """A patch of a table and whatever stands on it."""
-    return _labelled(render_tile(seed, TILE_PX, TILE_RADIUS_PX))
+    still = render_tile(seed, TILE_PX, TILE_RADIUS_PX)
+    balls, pins = [ball for ball in still.balls if ball.visible], [pin for pin in still.pins if pin.visible]
+    return _labelled(replace(still, balls=balls, pins=pins))
 
 
 def close_up(seed: int) -> Picture:

@@ -26,7 +26,8 @@ from models.training.tiles import tile_batch
 TILES_PER_STEP = (22, 10)  # rendered, real
 CROPS_PER_STEP = (48, 48, 32)  # from rendered tiles, rendered close-ups, real pictures
 CLOSE_UPS_PER_TILE = 4
-DRAFT_SHARE = 0.15  # of the detector's steps, for a draft whose mistakes the rest then dwell on
+DRAFT_FILE = "draft.onnx"
+DRAFT_SHARE = 0.15  # steps for a draft, for each step of the training that then dwells on its mistakes
 FINE_TUNING_RATE = 0.3  # of the full learning rate, so that what was learnt elsewhere is kept
 HELD_OUT_RENDERS = 500
 
@@ -44,8 +45,9 @@ def train(plan: Plan, folder: Path, threads: int, on_progress: Progress) -> dict
     plan.claim(folder)
     run = _Run(plan, folder, threads, on_progress)
     tiles = run.render("Rendering tables", renders.tile, plan.renders, plan.seed)
-    run.train_detector(tiles, real.train)
-    run.train_reader(tiles, real.train + real.single_balls)
+    draft = run.draft(tiles, real.train)
+    run.train_detector(draft, tiles, real.train)
+    run.train_reader(draft, tiles, real.train + real.single_balls)
     unseen = run.render("Rendering a test", renders.tile, min(plan.renders, HELD_OUT_RENDERS), plan.seed + 1)
     report = {}
     for title, pictures in (("real", real.held_out), ("rendered", unseen)):
@@ -66,25 +68,29 @@ class _Run:
         cache = self.folder / "renders"
         return renders.rendered(renderer, count, seed, cache, lambda done: self.on_progress(stage, done, count))
 
-    def train_detector(self, tiles: list[Picture], real: list[Picture]) -> None:
+    def draft(self, tiles: list[Picture], real: list[Picture]) -> Path:
+        """The detector to go on from. It also checks the labels."""
+        if self.plan.start:
+            return self.plan.start / DETECTOR_FILE
+        result = self.folder / DRAFT_FILE
+        if not result.exists():
+            steps = max(1, round(DRAFT_SHARE * self.plan.detector_steps))
+            self._fit("Drafting the detector", self._detector_task(None, tiles, real, steps), result)
+        return result
+
+    def train_detector(self, draft: Path, tiles: list[Picture], real: list[Picture]) -> None:
         result, steps = self.folder / DETECTOR_FILE, self.plan.detector_steps
         if self._is_settled(result, steps):
             return
-        start = self.plan.start / DETECTOR_FILE if self.plan.start else self.folder / "draft.onnx"
-        if not self.plan.start:
-            draft_steps = max(1, round(DRAFT_SHARE * steps))
-            steps = max(1, steps - draft_steps)
-            if not start.exists():
-                self._fit("Drafting the detector", self._detector_task(None, tiles, real, draft_steps), start)
-        tiles, real = self._review("Finding hard renders", tiles, start), self._review("Checking labels", real, start)
-        self._fit("Training the detector", self._detector_task(start.with_suffix(".pt"), tiles, real, steps), result)
+        tiles, real = self._review("Finding hard renders", tiles, draft), self._review("Checking labels", real, draft)
+        self._fit("Training the detector", self._detector_task(draft.with_suffix(".pt"), tiles, real, steps), result)
 
-    def train_reader(self, tiles: list[Picture], real: list[Picture]) -> None:
+    def train_reader(self, draft: Path, tiles: list[Picture], real: list[Picture]) -> None:
         result, plan = self.folder / READER_FILE, self.plan
         if self._is_settled(result, plan.reader_steps):
             return
         close_ups = self.render("Rendering balls", renders.close_up, CLOSE_UPS_PER_TILE * plan.renders, plan.seed)
-        named = self._review("Centring balls", [p for p in real if any(p.looks)], self.folder / DETECTOR_FILE)
+        named = self._review("Centring balls", [p for p in real if any(p.looks)], draft)
         batch = partial(crop_batch, sources=_shares([Crops(tiles), Crops(close_ups), Crops(named)], CROPS_PER_STEP))
         torch.manual_seed(plan.seed)
         network = networks.reader_network((plan.start / READER_FILE).with_suffix(".pt") if plan.start else None)

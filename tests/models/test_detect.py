@@ -1,0 +1,175 @@
+"""The shipped weights and `cueref detect`, on rendered tables."""
+
+import json
+import math
+from random import Random
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from models.detector import SURE_SCORE, Detector
+from models.scene.ballsets import SCHEMES, bgr, paint_set
+from models.scene.camera import looking_at, project
+from models.scene.props import PinStyle, Player, chalk
+from models.scene.shapes import Sphere
+from models.scene.table import TABLES
+from models.scene.vectors import ZERO, unit
+from models.scene.venue import random_venue
+from service.cli import run
+from vision.stills import StillReader
+
+TABLE = TABLES["7ft"]
+RADIUS = TABLE.ball_radius
+GREEN, BLUE, GREY = bgr(135, 0.75, 0.55), bgr(205, 0.85, 0.8), bgr(220, 0.08, 0.6)
+OVERHEAD, END, CLOSE = (990.0, 480.0, 2400.0), (-1100.0, 495.0, 1300.0), (700.0, 300.0, 500.0)
+TILTED = unit((0.8, 0.3, 0.5)), unit((-0.3, 0.8, 0.0))  # a stripe shows its colour and one end
+
+
+def spread(names):
+    return {name: (300.0 + 190 * (n // 2), 250.0 + 400 * (n % 2) + 9 * n) for n, name in enumerate(names)}
+
+
+def photograph(layout, scheme="classic", cloth=GREEN, eye=OVERHEAD, width=1000, props=()):
+    """The picture, and where each ball is in it."""
+    rng = Random(4)
+    up = (0.0, 1.0, 0.0) if eye == OVERHEAD else (0.0, 0.0, 1.0)
+    camera = looking_at(eye, (900.0, 495.0, 0.0), up, 0.95 * width, (width, width * 9 // 16), 0.0)
+    venue, paints = random_venue(rng, TABLE, cloth), paint_set(scheme, rng, spread=0.0)
+    balls = {
+        name: Sphere((*place, RADIUS), ZERO, RADIUS, *TILTED, paints[name.split("#")[0]])
+        for name, place in layout.items()
+    }
+    canvas = venue.canvas(camera)
+    canvas.draw([*balls.values(), *props], venue.light)
+    picture = cv2.GaussianBlur(canvas.colours, (0, 0), 0.5).clip(0, 255).astype(np.uint8)
+    return picture, {name: project(camera, ball.centre) for name, ball in balls.items()}
+
+
+def assert_named(seen, truth):
+    """Each ball is found once, to a tenth of its radius, and has its name."""
+    assert len(seen) == len(truth)
+    for name, px in truth.items():
+        ball = min(seen, key=lambda ball: math.dist(px, (ball.detection.x, ball.detection.y)))
+        assert math.dist(px, (ball.detection.x, ball.detection.y)) < 0.1 * ball.detection.radius_px
+        assert ball.name.split("#")[0] == name.split("#")[0]
+
+
+@pytest.mark.parametrize(
+    ("ball_set", "scheme", "cloth", "eye", "width"),
+    [
+        ("pool", "classic", GREEN, OVERHEAD, 1000),
+        ("pool", "tv", BLUE, END, 1000),
+        ("pool", "black_ended", GREY, OVERHEAD, 1000),
+        ("snooker", "snooker", GREEN, OVERHEAD, 420),
+        ("english", "english", BLUE, END, 800),
+    ],
+)
+def test_every_ball_of_every_set_is_named(ball_set, scheme, cloth, eye, width):
+    picture, truth = photograph(spread(SCHEMES[scheme]), scheme, cloth, eye, width)
+    assert_named(StillReader(ball_set).read(picture).balls, truth)
+
+
+def test_a_rack_is_split_into_its_balls():
+    seats = [(1300 + 1.735 * RADIUS * row, 495 + RADIUS * (2 * n - row)) for row in range(5) for n in range(row + 1)]
+    picture, truth = photograph({f"red#{n}": seat for n, seat in enumerate(seats)}, "snooker", width=640)
+    assert_named(StillReader("snooker").read(picture).balls, truth)
+
+
+def test_a_ball_half_hidden_by_the_near_cushion_is_found():
+    picture, truth = photograph({"3": (RADIUS, 500.0), "cue": (600.0, 400.0)}, eye=(-1500.0, 495.0, 750.0))
+    assert_named(StillReader("pool").read(picture).balls, truth)
+
+
+def test_large_balls_are_named_with_no_cushion_in_view():
+    picture, truth = photograph({"cue": (900.0, 495.0), "2": (980.0, 430.0), "9": (840.0, 570.0)}, eye=CLOSE, width=700)
+    assert_named(StillReader("pool").read(picture).balls, truth)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_hands_cues_and_chalk_are_not_balls(seed):
+    player, ball = Player.random(Random(seed)), (900.0, 500.0, RADIUS)
+    props = (
+        player.stance(ball, 0.4) + player.cue((850.0, 479.0, RADIUS), 0.4) + player.reach((1500.0, 400.0, 60.0), 2, 1.6)
+    )
+    picture, _ = photograph({}, props=props + chalk((1200.0, 800.0, 0.0), 0, BLUE, GREY))
+    assert not [d for d in Detector().find(picture, 11.3) if d.kind == "ball" and d.score >= SURE_SCORE]
+
+
+def test_pins_are_named_standing_and_fallen():
+    style = PinStyle.random(Random(1), spread=0.0)
+    pins = [("black", 0.0), ("black", 1.0), ("blue", 0.0), ("brown", 1.0), ("red", 0.0)]
+    props = [
+        rod
+        for n, (colour, lean) in enumerate(pins)
+        for rod in style.rods(colour, *style.ends((900.0 + 60 * n, 150.0 + 170 * n), 1.0, lean))
+    ]
+    picture, truth = photograph(spread(SCHEMES["skittles"]), "skittles", eye=END, props=props)
+    layout = StillReader("skittles").read(picture)
+    assert_named(layout.balls, truth)
+    assert sorted((pin.name.split("#")[0], pin.detection.kind == "fallen_pin") for pin in layout.pins) == pins
+
+
+@pytest.fixture(scope="module")
+def table():
+    picture, truth = photograph(spread(["cue", "1", "8"]), width=640)
+    return PIL.Image.fromarray(picture[..., ::-1]), truth
+
+
+def detect(tmp_path, *arguments):
+    assert run(["detect", *map(str, arguments), "--json", str(tmp_path / "out.json")]) == 0
+    return json.loads((tmp_path / "out.json").read_text())["images"]
+
+
+def test_the_command_reads_pictures_however_they_were_saved(tmp_path, table):
+    picture, truth = table
+    turned = PIL.Image.Exif()
+    turned[0x0112] = 6
+    picture.rotate(90, expand=True).save(tmp_path / "phone.jpg", exif=turned, quality=95)
+    picture.convert("RGBA").save(tmp_path / "écran 1.jpg", "PNG")
+    picture.convert("CMYK").save(tmp_path / "print.tif")
+    paths = sorted(tmp_path.iterdir())
+    images = detect(tmp_path, *paths)
+    assert [image["image"] for image in images] == list(map(str, paths))
+    for image in images:
+        assert {ball["ball"]: ball["px"] for ball in image["balls"]} == {
+            name: pytest.approx(px, abs=1) for name, px in truth.items()
+        }
+
+
+def test_the_command_lists_and_draws_what_it_found(tmp_path, table, capsys):
+    table[0].save(tmp_path / "table.png")
+    assert run(["detect", str(tmp_path / "table.png"), "--draw", str(tmp_path / "drawn")]) == 0
+    assert capsys.readouterr().out.endswith("table.png: cue, 1, 8\n")
+    changed = np.argwhere((np.asarray(PIL.Image.open(tmp_path / "drawn" / "table.balls.png")) != table[0]).any(axis=2))
+    nearest = np.linalg.norm(changed[:, None, ::-1] - np.array(list(table[1].values())), axis=2)
+    assert nearest.min(axis=0).max() < 12
+    assert nearest.min(axis=1).max() < 40
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3000, 2), (320, 240)])
+def test_a_picture_of_nothing_has_no_balls(tmp_path, size):
+    PIL.Image.new("L", size, 90).save(tmp_path / "blank.png")
+    assert detect(tmp_path, tmp_path / "blank.png")[0]["balls"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["absent.png"], "There is no picture at absent.png"),
+        (["cut.png"], "cut.png cannot be read as a picture"),
+        (["."], "is a folder"),
+        (["table.png", "--balls", "carom"], "--balls can't be 'carom'"),
+        (["table.png", "--json", "table.png"], "would destroy"),
+        (["table.png", "--model", "cut.png"], "not an ONNX model"),
+    ],
+)
+def test_bad_input_gets_one_sentence(tmp_path, table, monkeypatch, capsys, arguments, complaint):
+    monkeypatch.chdir(tmp_path)
+    table[0].save("table.png")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "table.png").read_bytes()[:2000])
+    assert run(["detect", *arguments]) == 2
+    error = capsys.readouterr().err
+    assert complaint in error
+    assert error.count("\n") == 1

@@ -1,0 +1,138 @@
+"""Joint naming, on made-up readings."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from models.appearance import DISTINCT_VIEWS, READER_ERROR, Appearance, View, likeness
+from models.errors import ModelError
+from models.looks import BALL_SETS, FAMILIES, LOOKS
+from models.matching import match
+from models.naming import BallNamer, Palette
+
+GREY = (50.0, 0.0, 0.0)
+
+
+def seen(odds, paint=GREY):
+    """One reading: a look, or the probabilities of several."""
+    odds = {odds: 1.0} if isinstance(odds, str) else odds
+    values = np.array([odds.get(look, 0.0) for look in LOOKS]) + 1e-12
+    for family in FAMILIES:
+        values[family] /= values[family].sum()
+    return Appearance((View(np.log(values + READER_ERROR), np.array(paint)),))
+
+
+def names(namer, *readings):
+    return [naming.name for naming in namer.name([r if isinstance(r, Appearance) else seen(r) for r in readings])]
+
+
+@pytest.mark.parametrize("scheme", BALL_SETS["pool"])
+def test_a_full_rack_is_named_in_every_scheme(scheme):
+    looks, namer = BALL_SETS["pool"][scheme].looks, BallNamer("pool")
+    rack = [seen(look) for look in looks.values()]
+    namings = namer.name(rack)
+    assert [naming.name for naming in namings] == list(looks)
+    for _ in range(8):
+        namer.learn(rack, namings)
+    assert namer.scheme == scheme
+
+
+def test_purple_is_the_4_beside_an_orange_ball_and_the_5_beside_a_pink_one():
+    purple = {"purple": 0.5, "lilac": 0.5}
+    assert names(BallNamer("pool"), "white", purple, "orange") == ["cue", "4", "5"]
+    assert names(BallNamer("pool"), "white", purple, "pink") == ["cue", "5", "4"]
+
+
+def test_a_clear_ball_settles_a_doubtful_one():
+    assert names(BallNamer("pool"), "white", "red", {"red": 0.7, "orange": 0.3}) == ["cue", "3", "5"]
+
+
+def test_doubt_is_answered_with_the_group_or_unknown():
+    solid = dict.fromkeys(["blue", "green", "red"], 1.0)
+    stripe = dict.fromkeys(["blue stripe", "green stripe", "red stripe"], 1.0)
+    either = dict.fromkeys(["yellow", "yellow stripe", "orange", "orange stripe", "black"], 1.0)
+    others = ["white", "purple stripe", "maroon stripe"]
+    assert names(BallNamer("pool"), solid, stripe, either, *others)[:3] == ["solid", "stripe", "unknown"]
+
+
+def test_no_number_above_the_highest_is_given():
+    assert names(BallNamer("pool", highest=9), "white", {"blue stripe": 0.7, "blue": 0.3}) == ["cue", "2"]
+
+
+def test_reds_repeat_and_colours_do_not():
+    doubtful = {"plain brown": 0.6, "plain red": 0.4}
+    readings = ["plain cue", "plain red", "plain red", "plain brown", doubtful]
+    assert names(BallNamer("snooker"), *readings) == ["cue", "red", "red", "brown", "red"]
+    assert names(BallNamer("english"), *["plain yellow"] * 2, "plain black") == ["yellow", "yellow", "black"]
+
+
+def test_one_sight_of_its_end_makes_a_stripe_of_a_ball_that_long_showed_only_colour():
+    colour_only = seen({"blue": 0.8, "blue stripe": 0.2})
+    ball = colour_only
+    for _ in range(100):
+        ball += colour_only
+    assert names(BallNamer("pool"), "white", ball) == ["cue", "2"]
+    assert names(BallNamer("pool"), "white", ball + seen("blue stripe")) == ["cue", "10"]
+
+
+def test_evidence_takes_bounded_space_and_a_mix_up_heals():
+    rng, ball = np.random.default_rng(0), seen("red")
+    for _ in range(150):
+        ball += seen({"green": 1.0, LOOKS[rng.integers(20)]: 0.1})
+    assert len(ball.views) <= DISTINCT_VIEWS
+    assert names(BallNamer("pool"), ball) == ["6"]
+
+
+def test_likeness_tells_one_ball_from_two():
+    red, blue = seen("red", (45, 60, 40)), seen("blue", (30, 20, -60))
+    assert likeness(red, seen("red", (48, 57, 42))) > 2
+    assert likeness(red, blue) < -2
+
+
+def test_learnt_colours_settle_a_later_doubt_and_survive_being_stored():
+    red, orange = (45, 65, 40), (65, 40, 65)
+    namer = BallNamer("pool")
+    layout = [seen("white", (95, 0, 5)), seen("red", red), seen("orange", orange)]
+    for _ in range(10):
+        namer.learn(layout, namer.name(layout))
+    doubtful = seen({"red": 0.6, "orange": 0.4}, orange)
+    assert names(BallNamer("pool"), doubtful) != ["5"]
+    stored = Palette.model_validate_json(namer.palette.model_dump_json())
+    assert names(BallNamer("pool", stored), doubtful) == ["5"]
+    assert BallNamer("snooker", stored).palette.swatches == {}
+
+
+def test_a_correction_outweighs_a_sure_reader_and_spares_other_balls():
+    misread, blue = seen("red", (40, 45, 25)), seen("blue", (30, 20, -60))
+    namer = BallNamer("pool")
+    for _ in range(10):
+        namer.learn([misread, blue], namer.name([misread, blue]))
+    assert names(namer, namer.correct(misread, "7"), blue) == ["7", "2"]
+    assert names(BallNamer("pool", namer.palette), misread, blue) == ["7", "2"]
+
+
+def test_correcting_a_solid_to_its_stripe_changes_that_ball_alone():
+    namer, ball = BallNamer("pool"), seen("blue", (30, 20, -60))
+    assert names(namer, namer.correct(ball, "10")) == ["10"]
+    assert names(namer, ball) == ["2"]
+
+
+def test_unknown_names_and_sets_are_refused():
+    with pytest.raises(ModelError, match="No ball in play is called '12'"):
+        BallNamer("pool", highest=9).correct(seen("red"), "12")
+    with pytest.raises(ModelError, match="no ball set"):
+        BallNamer("carom")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_match_agrees_with_trying_every_naming(seed):
+    rng = np.random.default_rng(seed)
+    single, shared = rng.normal(0, 2, (3, 4)), rng.normal(-2, 2, (3, 1))
+    weights, best = np.hstack([single, shared]), np.full((3, 5), -np.inf)
+    for naming in permutations([0, 1, 2, 3, 4, 4, 4], 3):
+        chosen = (range(3), list(naming))
+        best[chosen] = np.maximum(best[chosen], weights[chosen].sum())
+    odds, weight = match(single, shared)
+    assert weight == pytest.approx(best.max())
+    assert odds == pytest.approx(np.exp(best) / np.exp(best).sum(axis=1, keepdims=True))
