@@ -1,12 +1,14 @@
-"""Whole games in random venues, each from one seed."""
+"""Games and drills in random venues, each from one seed."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from models.scene import gestures
+from models.scene.close_calls import CLOSE_CALLS, play_close_call
 from models.scene.games import EightBall, Game, Kelly, NineBall, Skittles, Snooker
-from models.scene.layouts import markings
-from models.scene.matches import Match
+from models.scene.layouts import anywhere_in, at, markings
+from models.scene.matches import PAUSE_S, Match
 from models.scene.recording import Recording, record
 from models.scene.script import Script
 from models.scene.table import TABLES, Table
@@ -15,7 +17,18 @@ from models.scene.venue import Venue, random_cloth, random_venue
 from models.scene.views import random_view
 
 GAMES = ("9-ball", "8-ball", "snooker", "skittles", "kelly")
+KINDS = (*GAMES, "close-calls", "handling")
 PLAYERS = ("Ana", "Bo", "Cy")
+
+
+@dataclass(frozen=True)
+class Clip:
+    kind: str
+    view: str
+    seed: int
+    size_wh: tuple[int, int]
+    seconds: float  # no shot begins after this
+    barrel: float | None = None  # None: by chance
 
 
 def new_game(name: str, table: Table, rng: Random) -> Game:
@@ -29,18 +42,55 @@ def marked(venue: Venue, game: Game) -> Venue:
     return replace(venue, marks=(*venue.marks, *markings(venue.table, with_d=game.opening_area == "D")))
 
 
-def write_game(path: Path, name: str, view: str, seed: int, size_wh: tuple[int, int], most_shots: int) -> Json:
-    rng = Random(f"{name} {view} {seed}")
-    size = "12ft" if name == "snooker" else rng.choice(["7ft", "8ft", "9ft"])
-    table, game = TABLES[size], new_game(name, TABLES[size], rng)
-    cloth = random_cloth(rng, "green") if name == "snooker" else None
-    scheme = name if name in ("snooker", "skittles") else rng.choice(["classic", "classic", "tv", "black_ended"])
+def scripted(clip: Clip) -> tuple[Script, list[str]]:
+    """What happens in a clip, and the options to analyse it with."""
+    rng = Random(f"{clip.kind} {clip.view} {clip.seed}")
+    size = "12ft" if clip.kind == "snooker" else rng.choice(["7ft", "8ft", "9ft"])
+    table = TABLES[size]
+    game = new_game(clip.kind if clip.kind in GAMES else "9-ball", table, rng)
+    cloth = random_cloth(rng, "green") if clip.kind == "snooker" else None
+    pool_scheme = rng.choice(["classic", "classic", "tv", "black_ended"])
     venue = marked(random_venue(rng, table, cloth), game)
-    match = Match(Script(venue, random_view(table, view, size_wh, rng), scheme, rng), game)
-    match.set_up()
-    match.play_out(most_shots)
-    match.script.wait(1.0)
+    camera = random_view(table, clip.view, clip.size_wh, rng, clip.barrel)
+    script = Script(venue, camera, pool_scheme if isinstance(game, NineBall) else game.name, rng)
+    if clip.kind == "close-calls":
+        _drill(script, clip.seconds)
+        return script, ["--table", size]
+    match = Match(script, game)
+    if clip.kind == "handling":
+        _fidget(match)
+    else:
+        match.set_up()
+    match.play_out(clip.seconds)
+    return script, ["--table", size, *game.options()]
+
+
+def write_clip(path: Path, clip: Clip) -> Json:
+    script, args = scripted(clip)
+    script.wait(1.0)
+    rng = script.rng
     recording = Recording(
         rng.choice([25, 30, 30]), 1 / rng.choice([60, 120, 250]), rng.uniform(0.5, 3), rng.randint(19, 26)
     )
-    return record(match.script, path, view, ["--table", size, *game.options()], recording)
+    return record(script, path, clip.view, args, recording)
+
+
+def _drill(script: Script, seconds: float) -> None:
+    names: list[str] = []
+    while script.now < seconds:
+        names = names or script.rng.sample(list(CLOSE_CALLS), len(CLOSE_CALLS))
+        play_close_call(script, names.pop())
+
+
+def _fidget(match: Match) -> None:
+    """Racking, ball in hand, a hidden ball and chalk on the cloth, which are no fouls, and a touch, which is one."""
+    script, table, rng = match.script, match.table, match.rng
+    script.wait(PAUSE_S)
+    gestures.carry(script, match.game.rack(rng))
+    gestures.carry(script, {"cue": anywhere_in(table, "kitchen", rng)})
+    script.wait(PAUSE_S)
+    match.play("break")
+    gestures.hide(script, rng.choice(match.balls), rng.uniform(1, 3))
+    match.play("miss")
+    gestures.leave_chalk(script, match.free_place(lambda: at(table, rng.random(), rng.random())))
+    match.play("touch")

@@ -41,15 +41,14 @@ class Match:
 
     def set_up(self) -> None:
         self.script.lay_out(self.game.rack(self.rng))
-        self.script.lay_out(
-            {"cue": self._free_place(lambda: anywhere_in(self.table, self.game.opening_area, self.rng))}
-        )
+        self.script.lay_out({"cue": self.free_place(lambda: anywhere_in(self.table, self.game.opening_area, self.rng))})
         self.script.wait(PAUSE_S)
 
-    def play_out(self, most_shots: int) -> None:
-        """Play at random until somebody wins."""
-        self.play("break")
-        while self.game.winner is None and self.game.strokes < most_shots:
+    def play_out(self, until_s: float) -> None:
+        """Play at random until somebody wins, or the time is up."""
+        if not self.game.strokes:
+            self.play("break")
+        while self.game.winner is None and self.script.now < until_s:
             intention = self.rng.choices(list(INTENTIONS), list(INTENTIONS.values()))[0]
             if intention in FOULS and (self.game.fouls_running or self.game.strokes == 1):
                 intention = "pot"  # keeps clear of the three-foul rule and of push outs
@@ -181,7 +180,7 @@ class Match:
                 place = towards(ball, bearing(goal, ball) + self.rng.uniform(-0.3, 0.3), self.rng.uniform(250, 400))
                 if self._is_free(place, 3.0, "cue"):
                     return place
-        return self._free_place(lambda: anywhere_in(self.table, area, self.rng))
+        return self.free_place(lambda: anywhere_in(self.table, area, self.rng))
 
     def _is_free(self, place: Point, radii: float, but: str) -> bool:
         room = radii * self.table.ball_radius
@@ -189,7 +188,7 @@ class Match:
         inside = beyond_noses(self.table, *place) < -room
         return inside and all(math.dist(place, other.position[:2]) > room for other in others)
 
-    def _free_place(self, suggest: Callable[[], Point], name: str = "cue") -> Point:
+    def free_place(self, suggest: Callable[[], Point], name: str = "cue") -> Point:
         return next(place for place in iter(suggest, None) if self._is_free(place, 3.0, name))
 
     def _put_back(self, outcome: Outcome) -> None:

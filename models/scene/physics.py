@@ -17,8 +17,10 @@ SLIDING_FRICTION = 0.2
 ROLLING_FRICTION = 0.015
 PIN_FRICTION = 0.7
 BALL_RESTITUTION = 0.95
+BALL_STIFFNESS = 2.2e8  # mm/s^2 at an overlap of 1 mm, by Hertz's law
 PIN_RESTITUTION = 0.3
 THROW_FRICTION = 0.04  # between two balls
+GRIPPING_SPEED = 200.0  # surfaces that slip more slowly than this are thrown less
 PIN_MASS = 0.15  # in balls
 CUSHION_RESTITUTION = 0.85
 CUSHION_GRIP = 0.93  # the share of the speed along a cushion that a bounce leaves
@@ -26,7 +28,8 @@ CUSHION_ROLL = 0.15  # the nose is above the ball's centre, so the ball leaves w
 JUMP_SPEED = 1500.0  # upward, for a ball that rides over a cushion
 OFF_TABLE_MM = 190.0  # beyond the noses, and so clear of the rail
 OUT_OF_SIGHT_MM = -160.0
-FINEST_STEP_MM = 0.05  # the most that two things overlap before a contact is noticed
+FINEST_STEP_S = 1e-5  # some thirty steps to a collision
+CUSHION_SLACK_MM = 0.1  # steps stay coarse for a ball that runs along a cushion
 SAMPLE_S = 0.002
 LONGEST_S = 20.0
 MOST_EVENTS = 50_000  # a ball that pushes a pin along touches it at every step
@@ -75,22 +78,29 @@ def _rub(body: Floats, is_pin: bool, dt: float) -> None:
 
 
 @shared
-def _collide(world: World, one: int, other: int, normal_x: float, normal_y: float) -> bool:
+def _collide(world: World, one: int, other: int, overlap: float, dt: float) -> bool:
+    """Push two things apart. Returns whether they have only now met.
+
+    Balls squeeze each other for a quarter of a millisecond: instant blows, one pair at a time, would pass a break
+    down the rack's edges and leave its middle standing.
+    """
     a, b = world.bodies[one], world.bodies[other]
+    distance = a[RADIUS] + b[RADIUS] - overlap
+    normal_x, normal_y = (b[X] - a[X]) / distance, (b[Y] - a[Y]) / distance
     closing = (a[VX] - b[VX]) * normal_x + (a[VY] - b[VY]) * normal_y
-    if closing <= 1e-3:
-        return False
     ease_a, ease_b = (1.0 if one < world.balls else 1 / PIN_MASS), (1.0 if other < world.balls else 1 / PIN_MASS)
-    restitution = BALL_RESTITUTION if max(one, other) < world.balls else PIN_RESTITUTION
-    push = (1 + restitution) * closing / (ease_a + ease_b)
+    if max(one, other) < world.balls:
+        push = BALL_STIFFNESS * overlap**1.5 * dt * (1.0 if closing > 0 else BALL_RESTITUTION**2)
+    else:
+        push = (1 + PIN_RESTITUTION) * max(closing, 0.0) / (ease_a + ease_b)
     grazing = (a[VY] - b[VY]) * normal_x - (a[VX] - b[VX]) * normal_y
-    throw = math.copysign(min(THROW_FRICTION * push, abs(grazing) / 14), grazing)
+    throw = THROW_FRICTION * push * grazing / (abs(grazing) + GRIPPING_SPEED)
     push_x, push_y = push * normal_x - throw * normal_y, push * normal_y + throw * normal_x
     a[VX] -= push_x * ease_a
     a[VY] -= push_y * ease_a
     b[VX] += push_x * ease_b
     b[VY] += push_y * ease_b
-    return True
+    return bool(overlap < 1.5 * closing * dt)
 
 
 @shared
@@ -117,7 +127,7 @@ def _bounce(body: Floats, normal_x: float, normal_y: float) -> None:
 
 
 @shared
-def _meet_things(world: World, index: int, t: float, count: int) -> tuple[float, int]:
+def _meet_things(world: World, index: int, t: float, dt: float, count: int) -> tuple[float, int]:
     """Settle a moving body's contacts. Returns its smallest gap to anything, and the new count of events."""
     body = world.bodies[index]
     clearance = -beyond_noses(world.table, body[X], body[Y]) - body[RADIUS]
@@ -133,14 +143,15 @@ def _meet_things(world: World, index: int, t: float, count: int) -> tuple[float,
                 return 0.0, count
             _bounce(body, normal_x, normal_y)
             count = _note(world, count, t, CUSHION, index, -1)
+    clearance = max(clearance, CUSHION_SLACK_MM)
     for other in range(len(world.bodies)):
         if other == index or world.states[other] != ON_CLOTH:
             continue
         off_x, off_y = world.bodies[other, X] - body[X], world.bodies[other, Y] - body[Y]
-        distance = math.sqrt(off_x * off_x + off_y * off_y)
-        gap = distance - body[RADIUS] - world.bodies[other, RADIUS]
+        gap = math.sqrt(off_x * off_x + off_y * off_y) - body[RADIUS] - world.bodies[other, RADIUS]
         clearance = min(clearance, gap)
-        if gap <= 0 and _collide(world, index, other, off_x / distance, off_y / distance):
+        pair_is_done = other < index and _is_moving(world, other)
+        if gap < 0 and not pair_is_done and _collide(world, index, other, -gap, dt):
             count = _note(world, count, t, CONTACT, index, other)
     return clearance, count
 
@@ -204,7 +215,7 @@ def run(world: World, samples: Floats) -> tuple[int, int]:
             for index in range(len(bodies)):
                 if world.states[index] == ON_CLOTH:
                     fastest = max(fastest, abs(bodies[index, VX]) + abs(bodies[index, VY]))
-            dt = min((taken + 1) * SAMPLE_S - t, max(FINEST_STEP_MM, clearance / 2) / fastest)
+            dt = min((taken + 1) * SAMPLE_S - t, max(FINEST_STEP_S, clearance / 2 / fastest))
             t, clearance = t + dt, 1e9
             for index in range(len(bodies)):
                 if _is_moving(world, index):
@@ -215,6 +226,6 @@ def run(world: World, samples: Floats) -> tuple[int, int]:
                     count = _fall(world, index, t, dt, count)
                 elif _is_moving(world, index):
                     _rub(bodies[index], index >= world.balls, dt)
-                    gap, count = _meet_things(world, index, t, count)
+                    gap, count = _meet_things(world, index, t, dt, count)
                     clearance = min(clearance, gap)
     return len(samples), count

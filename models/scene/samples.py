@@ -69,18 +69,18 @@ class Sample:
     size_wh: tuple[int, int]
     seed: int
     story: str  # the intention of each shot
-    crf: int = 25
+    crf: int = 20
 
 
 SAMPLES = {
     "9-ball": Sample(
-        "9-ball", "9ft", "classic", BLUE, "offset", (1280, 720), 5, "break pot wrong pot pot scratch" + " pot" * 6, 22
+        "9-ball", "9ft", "classic", BLUE, "offset", (1280, 720), 41, "break pot wrong pot pot scratch" + " pot" * 6, 19
     ),
-    "one-shot": Sample("9-ball", "7ft", "classic", GREEN, "over", (640, 360), 1, "pot", 20),
+    "one-shot": Sample("9-ball", "7ft", "classic", GREEN, "over", (640, 360), 1, "pot", 18),
     "8-ball": Sample("8-ball", "7ft", "classic", GREEN, "end", (960, 540), 1, "break pot miss wrong"),
-    "snooker": Sample("snooker", "12ft", "snooker", GREEN, "over", (1280, 720), 1, "break pot pot wrong"),
-    "skittles": Sample("skittles", "7ft", "skittles", GREEN, "offset", (960, 540), 3, "break pin cue-pin"),
-    "kelly": Sample("kelly", "8ft", "tv", GREY, "over", (960, 540), 2, "break pot no-rail win"),
+    "snooker": Sample("snooker", "12ft", "snooker", GREEN, "over", (1280, 720), 4, "break pot pot wrong"),
+    "skittles": Sample("skittles", "7ft", "skittles", GREEN, "offset", (960, 540), 2, "break pin cue-pin"),
+    "kelly": Sample("kelly", "8ft", "tv", GREY, "over", (960, 540), 36, "break pot no-rail pot"),
 }
 
 
@@ -142,7 +142,7 @@ def main(folder: Path, names: Annotated[list[str] | None, typer.Argument(help=",
         sample, path = SAMPLES[name], folder / f"{name}.mp4"
         match = staged(sample)
         args = ["--table", sample.table, *match.game.options()]
-        record(match.script, path, sample.view, args, Recording(noise=1.0, crf=sample.crf, preset="fast"))
+        record(match.script, path, sample.view, args, Recording(noise=1.0, crf=sample.crf))
         typer.echo(f"{path}: {match.script.now:.0f} s, {path.stat().st_size // 1000} kB")
 
 

@@ -13,6 +13,7 @@ from models.scene.table import Table, nearest_pocket, pocket_point, pockets
 from models.scene.vectors import Floats, Point, Vec, heading, vec
 
 PIN_RADIUS_MM = 10.0
+FROZEN_MM = 0.2
 SAME_CONTACT_S = 0.03  # things that stay pressed together touch many times; that is one event
 
 
@@ -111,7 +112,13 @@ def play(table: Table, poses: Mapping[str, Pose], stroke: Stroke) -> Outcome:
     )
     samples = np.empty((round(physics.LONGEST_S / physics.SAMPLE_S), len(names), 9))
     taken, count = physics.run(world, samples)
-    return Outcome(stroke, names, samples[:taken], _events(table, names, world.events[:count].tolist()))
+    events = _events(table, names, world.events[:count].tolist())
+    return Outcome(stroke, names, samples[:taken], [event for event in events if not _is_frozen(event, poses)])
+
+
+def _is_frozen(event: Event, poses: Mapping[str, Pose]) -> bool:
+    """A ball that is pressed into the cushion that it lay against has not reached a cushion."""
+    return event.type == "cushion" and math.dist(event.place, poses[event.thing].position[:2]) < FROZEN_MM
 
 
 @cache

@@ -29,7 +29,7 @@ def framing(
     return looking_at(position, target, up, focal_px, size_wh, barrel)
 
 
-def random_view(table: Table, view: str, size_wh: tuple[int, int], rng: Random) -> Camera:
+def random_view(table: Table, view: str, size_wh: tuple[int, int], rng: Random, barrel: float | None = None) -> Camera:
     """A camera as a club might hang it."""
     turn, elevation = {
         "over": (90, rng.uniform(84, 89)),
@@ -42,7 +42,8 @@ def random_view(table: Table, view: str, size_wh: tuple[int, int], rng: Random) 
     distance = table.length * (rng.uniform(0.85, 1.2) if view in ("over", "offset") else rng.uniform(1.15, 1.5))
     above = along((table.length / 2, table.width / 2, 0.0), UP, distance * math.sin(math.radians(elevation)))
     position = along(above, level, -distance * math.cos(math.radians(elevation)))
-    barrel = rng.choice([0.0, rng.uniform(0.02, 0.2)])
+    usual_barrel = rng.choice([0.0, rng.uniform(0.02, 0.2)])
+    barrel = usual_barrel if barrel is None else barrel
     return framing(table, position, along(level, UP, 1.0), size_wh, rng.uniform(0.88, 0.99), barrel)
 
 
