@@ -43,7 +43,7 @@ class Lag(Fact):
 
     kind: Literal["lag"] = "lag"
     winner: str | None = None
-    distances_mm: dict[str, Annotated[float, Field(ge=0)] | None] = {}
+    distances_mm: dict[str, Annotated[float, Field(ge=0)] | None] = Field(default_factory=dict)
     breaker: str | None = None  # the winner's choice; None: the winner
 
 

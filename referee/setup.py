@@ -45,8 +45,8 @@ class Setup(Fact):
     balls: str | None = None  # "english": 8-ball with reds, yellows and a black
     doubles: bool = False  # the first and third players against the second and fourth
     race_to: Annotated[int, Field(ge=1, le=10_000)] | None = None
-    handicap: dict[str, Count] = {}  # games that a player starts the race with
-    head_start: dict[str, Count] = {}  # points that a player starts each game with
+    handicap: dict[str, Count] = Field(default_factory=dict)  # games that a player starts the race with
+    head_start: dict[str, Count] = Field(default_factory=dict)  # points that a player starts each game with
     breaks: Literal["alternate", "winner"] = "alternate"
     peas: tuple[int, ...] | None = Field(default=None, repr=False)
     seed: int | None = Field(default=None, repr=False)  # deals fresh peas for each game

@@ -4,9 +4,14 @@ Millimetres: x runs from the head cushion (0) to the foot cushion, and y from th
 as seen from the head end. Times are seconds on the video's clock.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from referee.reasons import Reason
+
+MAX_TABLE_MM = 100_000  # far past any table, and keeps the geometry finite
 
 Point = tuple[float, float]
 PathPoint = tuple[float, float, float, float, float]  # t, x px, y px, x mm, y mm
@@ -14,7 +19,10 @@ PocketName = Literal["head-left", "head-right", "side-left", "side-right", "foot
 CushionName = Literal["head", "foot", "left", "right"]
 Verdict = Literal["legal", "foul"]
 
-MAX_TABLE_MM = 100_000  # far past any table, and keeps the geometry finite
+
+def bare_name(name: str) -> str:
+    """`red` for `red#7`."""
+    return name.partition("#")[0]
 
 
 class Fact(BaseModel):
@@ -162,9 +170,35 @@ class Shot(Said):
     # What the match log adds.
     source: Literal["camera", "person"] | None = None  # None: a camera if there are a time and a layout
     shooter: str | None = None  # None: the player at the table
+    shooter_confirmed: bool = False  # by a person, so playing out of turn is no conflict
     verdict: Verdict | None = None  # a person's word, which outranks the events
+    advisory: tuple[Reason, ...] = ()  # fouls that count only once a person confirms them
 
     @property
     def by_camera(self) -> bool:
         """A camera's shot is never refused; a person's is, if it is impossible."""
         return self.source == "camera" if self.source else self.start is not None and self.before is not None
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """With other names in its events, layouts and paths. They change at once, so two balls can swap."""
+        if all(old == new for old, new in names.items()):
+            return self
+        return self.model_copy(
+            update={
+                "events": tuple(_renamed(event, names) for event in self.events),
+                "before": self.before and tuple(_renamed(ball, names) for ball in self.before),
+                "after": self.after and tuple(_renamed(ball, names) for ball in self.after),
+                "paths": {names.get(ball, ball): path for ball, path in self.paths.items()},
+            }
+        )
+
+
+_F = TypeVar("_F", bound=Fact)
+
+
+def _renamed(fact: _F, names: Mapping[str, str]) -> _F:
+    if isinstance(fact, Contact):
+        return fact.model_copy(update={"balls": tuple(names.get(ball, ball) for ball in fact.balls)})
+    field = "by" if isinstance(fact, PinFall) else "ball"
+    name = getattr(fact, field, None)
+    return fact.model_copy(update={field: names[name]}) if name in names else fact

@@ -1,0 +1,155 @@
+"""The ways in which a shot may be read: as it was reported, and every rival to that."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from referee.games import Game
+from referee.geometry import places_of
+from referee.judging.names import balls_in, could_be, name_balls
+from referee.racks import apex_of
+from referee.reasons import Reason
+from referee.shots import Contact, OffTable, PocketName, Point, Pot, Shot, bare_name
+from referee.state import State
+from referee.stroke import SLACK_MM, Allowance
+from referee.wording import ball_label, balls_label, listed
+
+_UNSEEN = {"contact": "the contact was not seen", "gap": "some frames are missing", "end": "the end was not seen"}
+_UNFINISHED = frozenset({Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.NO_SCORE})
+_UNFINISHED |= {Reason.PIN_SNOOKER}
+_UNWATCHED = _UNFINISHED | {Reason.WRONG_BALL, Reason.INSIDE_KITCHEN, Reason.MISPLACED}
+_TURNED: dict[PocketName, PocketName] = {
+    "head-left": "foot-right",
+    "head-right": "foot-left",
+    "side-left": "side-right",
+}
+_TURNED |= {after: before for before, after in _TURNED.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    state: State  # with the balls and their places as this reading has them
+    shot: Shot  # with the game's own names
+    allowance: Allowance
+    reason: str = ""  # why a rival may be the truth
+    came: tuple[str, ...] = ()  # on the table, against the record
+    missing: tuple[str, ...] = ()  # on the record, but not on the table
+    doubts: tuple[str, ...] = ()  # that no rival can settle
+    kinds: Mapping[str, tuple[str, ...]] | None = None  # what each ball with a vague name could be
+
+    @property
+    def notes(self) -> list[str]:
+        changes = [f"found {balls_label(self.came)}"] * bool(self.came)
+        changes += [f"no sign of {balls_label(self.missing)}"] * bool(self.missing)
+        return [f"The game now follows the table, which differed from the record: {'; '.join(changes)}."] * bool(
+            changes
+        )
+
+
+def read(game: Game, state: State, shot: Shot) -> Reading:
+    """The shot as reported, on the table as it shows it."""
+    involved = balls_in(game, shot.events)
+    laid: dict[str, Point | None] = {ball.ball: ball.mm for ball in shot.before or () if ball.ball != "cue"}
+    later = [ball.ball for ball in shot.after or () if ball.ball in state.balls and "#" not in ball.ball]
+    naming = name_balls(game, state, laid | {name: laid.get(name) for name in (*involved, *later)})
+    seen, joining = set(naming.names.values()), state.joined and not state.strokes
+    whole_view = bool(laid) and not state.is_break and (shot.by_camera or joining)
+    up = seen if whole_view else {*state.balls, *(naming.names[name] for name in involved if name in naming.names)}
+    up |= game.needed(replace(state, balls=game.in_order(up)))
+    came = () if joining else game.in_order(up - set(state.balls))
+    missing = () if joining else tuple(ball for ball in state.balls if ball not in up)
+    strangers = {name: f"unknown#{name}" for name in (*laid, *involved) if name not in naming.names}
+    named = shot.renamed(naming.names | strangers)
+    kinds = {ball: could_be(game, name) for name, ball in naming.names.items() if bare_name(name) != bare_name(ball)}
+    shapeless = {ball for name, ball in naming.names.items() if joining and bare_name(name) == "unknown"}
+    sight = replace(
+        state.sight,
+        places=state.sight.places if shot.before is None else places_of(named.before),
+        pins=shot.pins_before or state.sight.pins,
+        head_known=shot.head_known,
+        guessed=(state.sight.guessed | naming.guessed).intersection(kinds),
+        unproven=state.sight.unproven | {*came, *shapeless},
+    )
+    doubts = [_UNSEEN[part] for part in shot.unseen]
+    excused = _UNWATCHED if {"contact", "gap"} & set(shot.unseen) else _UNFINISHED if shot.unseen else frozenset()
+    if set(strangers) & set(_deciding(shot)):
+        doubts.append("a ball that fits none in the game was hit or potted")
+        excused = _UNWATCHED
+    state = replace(state, balls=game.in_order(up), sight=sight)
+    return Reading(state, named, Allowance(excused), came=came, missing=missing, doubts=tuple(doubts), kinds=kinds)
+
+
+def rivals(game: Game, state: State, shot: Shot, main: Reading, went_badly: bool) -> Iterator[Reading]:
+    """Likeliest first. Some doubts are too faint to trouble a shot that `went_badly` for nobody."""
+    for rival in sorted(shot.rivals, key=lambda rival: -rival.weight):
+        other = shot if rival.events is None else shot.model_copy(update={"events": rival.events})
+        yield replace(read(game, state, other.renamed(rival.renames)), reason=rival.reason)
+    yield from _other_names(game, main, went_badly)
+    if not shot.by_camera:
+        return
+    yield from _other_tables(game, state, main, went_badly)
+    yield from _other_measures(game, main, went_badly)
+
+
+def _deciding(shot: Shot) -> list[str]:
+    """The ball hit first, and those that left the table."""
+    first = next((event.balls for event in shot.events if isinstance(event, Contact) and "cue" in event.balls), ())
+    gone = [event.ball for event in shot.events if isinstance(event, Pot | OffTable) and event.ball]
+    return [ball for ball in dict.fromkeys((*first, *gone)) if ball != "cue"]
+
+
+def _other_names(game: Game, main: Reading, went_badly: bool) -> Iterator[Reading]:
+    state, kinds = main.state, main.kinds or {}
+    unsure = state.sight.guessed | (state.sight.unproven if went_badly else set())
+    for ball in filter(unsure.__contains__, _deciding(main.shot)):
+        anything = state.joined or ball in state.sight.unproven
+        spare = set(game.rack) - set(state.balls) if anything else set(main.missing)
+        swaps = {other for other in state.sight.guessed if ball in kinds[other]}
+        for other in reversed(kinds.get(ball, game.rack)):
+            if bare_name(other) != bare_name(ball) and other in spare | swaps:
+                yield _swapped(game, main, ball, other, "the camera is not sure which ball is which")
+    hit, table = _deciding(main.shot)[:1], state.match.table
+    pack = {ball: point for ball, point in state.sight.places.items() if ball != "cue"}
+    if went_badly and main.shot.by_camera and state.is_break and table and pack and hit == [apex_of(table, pack)]:
+        yield _swapped(game, main, hit[0], game.on(state)[0], "the rack's front ball was hit, and may be misnamed")
+
+
+def _swapped(game: Game, main: Reading, one: str, other: str, reason: str) -> Reading:
+    state, names = main.state, {one: other, other: one}
+    balls = {names.get(ball, ball) for ball in state.balls}
+    sight = replace(
+        state.sight,
+        places={names.get(ball, ball): point for ball, point in state.sight.places.items()},
+        guessed=frozenset(names.get(ball, ball) for ball in state.sight.guessed),
+        unproven=frozenset(names.get(ball, ball) for ball in state.sight.unproven),
+    )
+    state = replace(state, balls=game.in_order(balls | game.needed(state)), sight=sight)
+    return replace(main, state=state, shot=main.shot.renamed(names), reason=reason)
+
+
+def _other_tables(game: Game, recorded: State, main: Reading, went_badly: bool) -> Iterator[Reading]:
+    state, involved = main.state, set(balls_in(game, main.shot.events))
+    if main.came or main.missing:
+        names = dict(zip(main.came, main.missing, strict=False))
+        balls = game.in_order({*recorded.balls, *(involved - set(names))})
+        places = {names.get(ball, ball): point for ball, point in state.sight.places.items()}
+        kept = replace(state, balls=balls, sight=replace(state.sight, places=places, unproven=recorded.sight.unproven))
+        reason = f"the table and the record disagree about {balls_label((*main.came, *main.missing))}"
+        yield Reading(kept, main.shot.renamed(names), main.allowance, reason, doubts=main.doubts)
+    if went_badly and (phantoms := state.sight.unproven - involved):
+        rest = replace(state, balls=tuple(ball for ball in state.balls if ball not in phantoms))
+        rest = replace(rest, balls=game.in_order({*rest.balls, *game.needed(rest)}))
+        labels = listed(dict.fromkeys(map(ball_label, game.in_order(phantoms))), "or")
+        if rest.balls:
+            yield replace(main, state=rest, reason=f"what was taken for {labels} may be something else", came=())
+
+
+def _other_measures(game: Game, main: Reading, went_badly: bool) -> Iterator[Reading]:
+    state, call = main.state, main.shot.call
+    if went_badly:
+        generous = replace(main.allowance, slack_mm=SLACK_MM)
+        yield replace(main, allowance=generous, reason="the balls' places are too close to call from the picture")
+    if state.free_ball is None and went_badly:
+        yield replace(main, state=replace(state, free_ball=True), reason="it may have been a free ball")
+    if call and call.pocket and not main.shot.head_known:
+        turned = main.shot.model_copy(update={"call": call.model_copy(update={"pocket": _TURNED[call.pocket]})})
+        yield replace(main, shot=turned, reason="the head end is not known, so the pockets may be named the wrong way")
