@@ -1,0 +1,46 @@
+"""The live service's benchmarks. Each stays on loopback, stops by itself, and exits with 1 if it misses its target."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.live_kills import kills
+from benchmarks.live_play import pace, same_rulings
+from benchmarks.live_soak import soak
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.live", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    clip_help = "an H.264 clip with its .truth.json beside it"
+
+    command = commands.add_parser("rulings", help="compare the rulings over RTSP with those of analyze")
+    command.add_argument("clip", type=Path, help=clip_help)
+    command.set_defaults(run=same_rulings)
+
+    command = commands.add_parser("pace", help="latency and lost frames, with a table for each clip")
+    command.add_argument("clips", type=Path, nargs="+", help=clip_help)
+    command.add_argument("--loops", type=int, default=1)
+    command.set_defaults(run=pace)
+
+    command = commands.add_parser("kills", help="kill the service while clients write")
+    command.add_argument("--times", type=int, default=50)
+    command.add_argument("--seed", type=int, default=0)
+    command.set_defaults(run=kills)
+
+    command = commands.add_parser("soak", help="memory over a long run")
+    command.add_argument("clip", type=Path, help=clip_help)
+    command.add_argument("--minutes", type=float, default=30)
+    command.add_argument("--clients", type=int, default=50)
+    command.set_defaults(run=soak)
+
+    options = vars(parser.parse_args())
+    with tempfile.TemporaryDirectory() as folder:
+        met = options.pop("run")(Path(folder), **options)
+    print("The target is met." if met else "The target is missed.")
+    sys.exit(not met)
+
+
+if __name__ == "__main__":
+    main()

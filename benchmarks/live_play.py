@@ -1,0 +1,149 @@
+"""Clips played to the service over RTSP: are the rulings those of `analyze`, how soon do they come, is a frame lost?"""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from websockets.exceptions import ConnectionClosed
+
+from benchmarks.live_client import Api, Launched, eventually, launched
+from benchmarks.live_rtsp import RtspCamera, rtsp_server
+
+SETTLE_S = 1.2  # for the last frame sent to be counted; less than the silence that counts as an outage
+SAME_STROKE_S = 1.0  # between a labelled start and a reported one
+COMPARED = ("player", "foul", "next_player", "ball_in_hand", "spot", "scores", "winner", "over", "review", "reasons")
+
+
+def labels(clip: Path) -> Any:
+    return json.loads(clip.with_suffix(".truth.json").read_text(encoding="utf-8"))
+
+
+@dataclass
+class Table:
+    id: str
+    clip: Path
+    camera: RtspCamera
+    heard: list[tuple[float, Any]] = field(default_factory=list)  # each ruling, with when it came
+    lost_frames: int = 0
+
+    def set_up(self, api: Api) -> None:
+        """With the options that the clip's labels give `analyze`."""
+        arguments = labels(self.clip)["args"]
+        options = dict(zip(arguments[::2], arguments[1::2], strict=True))
+        if self.id != "1":
+            api.ok("POST", "/tables", json={"id": self.id})
+        peas = options["--peas"].split(",") if "--peas" in options else None
+        match = {"game": options["--game"], "players": options["--players"].split(","), "peas": peas}
+        api.ok("POST", f"/tables/{self.id}/match", json=match)
+        api.ok("PATCH", f"/tables/{self.id}", json={"table": options["--table"], "source": self.camera.url})
+        eventually(lambda: api.state(self.id)["layout"])
+        eventually(lambda: api.camera(self.id)["behind_s"] < 1)
+
+    def listen(self, api: Api) -> None:
+        with suppress(ConnectionClosed, TimeoutError), api.follow(self.id) as hear:
+            while message := hear("ruling"):
+                self.heard.append((time.monotonic(), message))
+
+    def latencies_s(self) -> list[float]:
+        """From each labelled stroke's end to the first ruling on it. A stroke that got none counts as infinite."""
+        strokes = [(at, m) for at, m in self.heard if m["shot"]["shot"]["kind"] == "stroke" and not m["amends"]]
+        found = []
+        for began in self.camera.loops_began:
+            for shot in (shot for shot in labels(self.clip)["shots"] if shot["kind"] == "stroke"):
+                ended, length = began + shot["end"], shot["end"] - shot["start"]
+                after = [(at, m["shot"]["shot"]) for at, m in strokes if at > ended - length]
+                fits = after and abs(after[0][1]["end"] - after[0][1]["start"] - length) < 2 * SAME_STROKE_S
+                found.append(after[0][0] - ended if fits else float("inf"))
+        return found
+
+
+@contextmanager
+def watched(folder: Path, clips: list[Path]) -> Iterator[tuple[Launched, list[Table]]]:
+    """One service, with a table for each clip. Each has been found, and waits on its first picture."""
+    with ExitStack() as stack:
+        server = stack.enter_context(rtsp_server(folder))
+        api = stack.enter_context(launched(folder))
+        tables = []
+        for number, clip in enumerate(clips, 1):
+            tables.append(Table(str(number), clip, stack.enter_context(RtspCamera(f"{server}/{number}", clip))))
+            tables[-1].set_up(api)
+        yield api, tables
+
+
+def play(api: Launched, tables: list[Table], loops: int) -> None:
+    """Counts lost frames from outside: those sent, less those that the service decoded."""
+    for table in tables:
+        threading.Thread(target=table.listen, args=(api,), daemon=True).start()
+    behind_before = _frames_behind(api, tables)
+    cpu_before, began = _cpu_s(api), time.monotonic()
+    for table in tables:
+        table.camera.muted = False
+        table.camera.play(loops)
+    for table in tables:
+        table.camera.finished.wait()
+    cores = (_cpu_s(api) - cpu_before) / (time.monotonic() - began)
+    for table, before, after in zip(tables, behind_before, _frames_behind(api, tables), strict=True):
+        table.lost_frames = max(after - before, 0)
+    memory_mb = sum(process.memory_info().rss for process in api.family()) / 1e6
+    print(f"The service used {cores:.2f} cores, and {memory_mb:.0f} MB.")
+
+
+def _frames_behind(api: Api, tables: list[Table]) -> list[int]:
+    """Once all that was sent has been worked through."""
+    for table in tables:
+        table.camera.muted = True
+    behind, before = [0], None
+    while behind != before:
+        time.sleep(SETTLE_S / 2)
+        behind, before = [table.camera.sent - api.camera(table.id)["frames"] for table in tables], behind
+    return behind
+
+
+def _cpu_s(api: Launched) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in api.family())
+
+
+def pace(folder: Path, clips: list[Path], loops: int) -> bool:
+    with watched(folder, clips) as (api, tables):
+        play(api, tables, loops)
+        dropped = [api.camera(table.id)["dropped_frames"] for table in tables]
+    for table, own_count in zip(tables, dropped, strict=True):
+        print(
+            f"Table {table.id}, {table.clip.name}: {table.camera.sent} frames sent, {table.lost_frames} lost in play; "
+            f"the service counts {own_count} dropped since it connected."
+        )
+    latencies = np.array([latency for table in tables for latency in table.latencies_s()])
+    median, p95 = np.percentile(latencies, (50, 95), method="inverted_cdf")
+    print(
+        f"From the balls stopping to the ruling at a WebSocket client, over {len(latencies)} strokes "
+        f"({np.isinf(latencies).sum()} unruled): median {median:.2f} s, p95 {p95:.2f} s, worst {latencies.max():.2f} s."
+    )
+    return not any(table.lost_frames for table in tables) and (len(tables) > 1 or p95 <= 1)
+
+
+def same_rulings(folder: Path, clip: Path) -> bool:
+    command = [sys.executable, "-m", "service.cli", "analyze", clip, "--json", folder / "analyzed.json"]
+    subprocess.run([*command, *labels(clip)["args"]], check=True, stdout=subprocess.DEVNULL)
+    analyzed = _rulings(json.loads((folder / "analyzed.json").read_text(encoding="utf-8")))
+    with watched(folder, [clip]) as (api, tables):
+        play(api, tables, 1)
+        live = _rulings(api.ok("GET", "/matches/1/export.json"))
+    same = sum(ours == theirs for ours, theirs in zip(live, analyzed, strict=False))
+    print(f"{clip.name}: {len(analyzed)} rulings from analyze, {len(live)} over RTSP, {same} the same.")
+    print(f"{tables[0].lost_frames} frames were lost.")
+    for n, (ours, theirs) in enumerate(zip(live, analyzed, strict=False), 1):
+        if differing := {name: (ours[name], theirs[name]) for name in COMPARED if ours[name] != theirs[name]}:
+            print(f"  Shot {n} (RTSP, analyze): {differing}")
+    return bool(live) and live == analyzed
+
+
+def _rulings(record: Any) -> list[dict[str, Any]]:
+    return [{name: shot["ruling"][name] for name in COMPARED} for shot in record["shots"] if shot["kind"] != "handling"]

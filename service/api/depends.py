@@ -1,0 +1,90 @@
+"""What routes ask for by type."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Annotated, TypeVar, cast
+
+from fastapi import Depends, Header, Path, Query, Request, Response
+from pydantic_core import to_json
+from starlette.requests import HTTPConnection
+
+from service.api.access import Access
+from service.api.hub import Hub
+from service.live.errors import NotNow
+from service.live.service import Service
+from service.store.store import StoredReply
+
+MAX_KEY_LETTERS = 200
+LARGEST_NUMBER = 2**31
+
+T = TypeVar("T")
+
+
+async def _service(connection: HTTPConnection) -> Service:
+    return cast(Service, connection.app.state.service)
+
+
+async def _access(connection: HTTPConnection) -> Access:
+    return cast(Access, connection.app.state.access)
+
+
+async def _hub(connection: HTTPConnection) -> Hub:
+    return cast(Hub, connection.app.state.hub)
+
+
+ServiceDep = Annotated[Service, Depends(_service)]
+AccessDep = Annotated[Access, Depends(_access)]
+HubDep = Annotated[Hub, Depends(_hub)]
+TableRef = Annotated[str, Path(description="A table's id.", examples=["1"])]
+MatchRef = Annotated[
+    str, Path(description="A match's id, or a table's for the match that is on there.", examples=["1"])
+]
+ShotNumber = Annotated[int, Path(ge=0, lt=LARGEST_NUMBER, description="An entry's `n`.", examples=[0])]
+
+
+class Once:
+    """Runs a change as one transaction. Its key and its reply are saved in the same one, so a crash can't part them."""
+
+    def __init__(
+        self,
+        request: Request,
+        service: ServiceDep,
+        idempotency_key: Annotated[
+            str | None, Header(max_length=MAX_KEY_LETTERS, description="A repeat with the same key changes nothing.")
+        ] = None,
+        key: Annotated[
+            str | None, Query(max_length=MAX_KEY_LETTERS, description="The same, where no header can be set.")
+        ] = None,
+    ) -> None:
+        self._request, self._store, self._key = request, service.store, idempotency_key or key
+
+    def __call__(self, change: Callable[[], T]) -> T:
+        """A repeat gets the first reply again, as it was sent."""
+        return self._store.write(lambda: self._apply(change) if self._key else change())
+
+    def _apply(self, change: Callable[[], T]) -> T:
+        key, asked = str(self._key), self._fingerprint()
+        stored = self._store.reply(key)
+        if stored is None:
+            result = change()
+            self._store.put_reply(key, StoredReply(asked, to_json(result).decode()))
+            return result
+        if stored.request != asked:
+            raise NotNow("That key was used for a different request: give each action a key of its own.")
+        status = self._request.scope["route"].status_code or 200
+        body = "" if status == 204 else stored.body
+        return cast(T, Response(body, status, {"Idempotent-Replay": "true"}, "application/json"))
+
+    def _fingerprint(self) -> str:
+        request = self._request
+        query = sorted(item for item in request.query_params.multi_items() if item[0] not in ("key", "token"))
+        asked = request.method, request.scope["path"], query, request.state.body_digest.hexdigest()
+        return hashlib.sha256(ascii(asked).encode()).hexdigest()
+
+
+OnceDep = Annotated[Once, Depends()]
+
+
+def binary(media_type: str) -> dict[str, object]:
+    """How the OpenAPI document describes a body that is a file."""
+    return {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}

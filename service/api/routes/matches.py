@@ -1,0 +1,110 @@
+"""Matches: their logs, and everything that is entered in them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Query
+from pydantic import BeforeValidator
+
+from referee.entries import LogItem
+from referee.shots import PocketName, Shot
+from service.api.depends import LARGEST_NUMBER, MatchRef, OnceDep, ServiceDep, ShotNumber
+from service.live.actions import Action, item_for
+from service.live.settings import Name
+from service.live.views import LiveMatchView, MatchSummary, Outcome, ShotView
+
+router = APIRouter(tags=["Matches"])
+
+_A_POT = {"events": [{"type": "ball", "balls": ["cue", "1"]}, {"type": "pocket", "ball": "1", "pocket": "foot-left"}]}
+
+
+def _says_what_it_is(item: object) -> object:
+    """A stroke may leave everything out, so a misspelt body would be ruled a foul."""
+    if isinstance(item, dict) and not item.keys() & {"kind", "events", "decision"}:
+        raise ValueError("give the entry a kind, or a shot its events")
+    return item
+
+
+@router.get("/matches")
+def list_matches(
+    service: ServiceDep,
+    table: Name | None = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    offset: Annotated[int, Query(ge=0, lt=LARGEST_NUMBER)] = 0,
+) -> list[MatchSummary]:
+    """Newest first."""
+    return service.matches.summaries(table, limit, offset)
+
+
+@router.get("/matches/{match}")
+def read_match(match: MatchRef, service: ServiceDep) -> LiveMatchView:
+    with service.store.lock:
+        return service.match(match).view()
+
+
+@router.delete("/matches/{match}", status_code=204)
+def delete_match(match: MatchRef, service: ServiceDep, once: OnceDep) -> None:
+    """For good, with its uploaded video. A match that is on must be ended first."""
+    return once(lambda: service.delete_match(match))
+
+
+@router.post("/matches/{match}/entries")
+def add_entry(
+    match: MatchRef,
+    item: Annotated[LogItem, BeforeValidator(_says_what_it_is), Body(examples=[_A_POT, {"kind": "undo"}])],
+    service: ServiceDep,
+    once: OnceDep,
+) -> Outcome:
+    """Anything that a log holds: a shot, a declaration, a decision, a position, a correction, an undo."""
+    return once(lambda: service.enter(match, item))
+
+
+@router.post("/matches/{match}/actions/{action}")
+def act(
+    match: MatchRef,
+    action: Action,
+    service: ServiceDep,
+    once: OnceDep,
+    n: Annotated[int | None, Query(ge=0, description="For confirm and overrule. Left out: the last shot.")] = None,
+    player: Annotated[Name | None, Query(description="For shooter and concede.")] = None,
+    ball: Annotated[Name | None, Query(description="For call and nominate.")] = None,
+    pocket: Annotated[PocketName | None, Query(description="For call.")] = None,
+) -> Outcome:
+    """One call with no body for each operator action, as a button box sends it."""
+    return once(lambda: service.enter(match, item_for(service.match(match), action, n, player, ball, pocket)))
+
+
+@router.get("/matches/{match}/shots")
+def list_shots(match: MatchRef, service: ServiceDep) -> list[ShotView]:
+    """Every entry with its events and its ruling, but without layouts and paths."""
+    with service.store.lock:
+        return service.match(match).briefs()
+
+
+@router.post("/matches/{match}/shots")
+def add_shot(
+    match: MatchRef,
+    shot: Annotated[Shot, BeforeValidator(_says_what_it_is), Body(examples=[_A_POT])],
+    service: ServiceDep,
+    once: OnceDep,
+    source: Literal["hand", "detector"] = "hand",
+) -> Outcome:
+    """An impossible shot by hand is refused. A detector's is treated as the camera's: kept, and marked."""
+    return once(lambda: service.enter(match, shot, source))
+
+
+@router.get("/matches/{match}/shots/{n}")
+def read_shot(match: MatchRef, n: ShotNumber, service: ServiceDep) -> ShotView:
+    """With its layouts and paths."""
+    with service.store.lock:
+        return service.match(match).whole(n)
+
+
+@router.post("/matches/{match}/shots/{n}/dispute", status_code=204)
+def dispute_shot(match: MatchRef, n: ShotNumber, service: ServiceDep, once: OnceDep) -> None:
+    """Its recording is kept past the limits of size and age."""
+    return once(lambda: service.dispute(match, n, True))
+
+
+@router.delete("/matches/{match}/shots/{n}/dispute", status_code=204)
+def settle_dispute(match: MatchRef, n: ShotNumber, service: ServiceDep, once: OnceDep) -> None:
+    return once(lambda: service.dispute(match, n, False))

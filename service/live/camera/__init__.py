@@ -1,0 +1,1 @@
+"""A camera: the child process that reads, records and watches it, and the supervisor that keeps it alive."""

@@ -1,0 +1,154 @@
+"""A camera's own process: it dials the source for ever, and reports to the service through a pipe."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+
+import av
+
+from referee.errors import InputError
+from service.live.camera.clock import CameraClock
+from service.live.camera.connection import Connection
+from service.live.camera.gauges import Gauges
+from service.live.camera.messages import CameraStatus, Plan, Preview, Report, Vitals, WantPreview, Watch
+from service.live.camera.opening import open_source, why_offline
+from service.live.camera.recorder import Recorder
+from service.live.camera.watching import Watching
+from service.live.children import Pipe, leave
+from service.live.pictures import as_jpeg
+
+VITALS_EVERY_S = 0.25  # a small part of the time in which an outage must show
+SILENT_S = 2.0  # longer than a network's hiccup
+REDIAL_S = 1.0  # one try a second costs nothing on a local network
+STUCK_S = 45.0  # far past every time-out: a driver or a decoder hangs
+WATCHER_STUCK_S = 180.0  # the first run compiles code, which takes a slow PC a minute
+PREVIEW_LEASE_S = 2.0  # viewers ask again well within this
+PREVIEWS_WAITING = 2  # more would only be stale when they arrive
+
+
+class CameraProcess:
+    def __init__(self, pipe: Pipe, plan: Plan, order: Watch) -> None:
+        self._pipe, self._source = pipe, plan.source
+        self._outbox: queue.Queue[Report] = queue.Queue()
+        self._clock, self._gauges = CameraClock(), Gauges()
+        self._recorder = Recorder(plan.recordings, plan.min_free_bytes)
+        self._watching = Watching(order, self._clock, self._outbox.put)
+        self._connection: Connection | None = None
+        self._trouble: str | None = None
+        self._ended = False
+        self._watched_t: float | None = None
+        self._dialled: float | None = None
+        self._wanted: dict[WantPreview, float] = {}
+        self._preview_wanted = threading.Event()
+
+    def run(self) -> None:
+        for job in (self._send, self._listen, self._report_vitals, self._make_previews):
+            threading.Thread(target=self._or_leave, args=(job,), daemon=True).start()
+        self._watching.prepare()
+        while not self._ended:
+            self._dialled = time.monotonic()
+            error = self._watch_one_connection()
+            self._trouble = why_offline(self._source, error)
+            self._dialled = None
+            time.sleep(REDIAL_S)
+        threading.Event().wait()
+
+    def _watch_one_connection(self) -> Exception | None:
+        try:
+            opened = open_source(self._source)
+        except (av.FFmpegError, OSError, InputError) as error:
+            return error
+        is_file = self._source.kind == "file"
+        self._gauges.reconnected()
+        self._connection = connection = Connection(opened, is_file, self._clock, self._gauges, self._recorder)
+        for frame in connection.frames():
+            self._trouble, self._watched_t = None, frame.t
+            self._watching.feed(frame)
+        self._watching.finish()
+        self._ended = is_file
+        if not is_file:
+            self._connection = None
+        return connection.error
+
+    def _or_leave(self, job: Callable[[], None]) -> None:
+        """The pipe breaks when the service is gone, and a camera must not outlive it."""
+        try:
+            job()
+        finally:
+            leave()
+
+    def _send(self) -> None:
+        while True:
+            self._pipe.send(self._outbox.get())
+
+    def _listen(self) -> None:
+        while True:
+            order = self._pipe.recv()
+            if isinstance(order, WantPreview):
+                now = time.monotonic()
+                self._wanted = {w: until for w, until in self._wanted.items() if until > now}
+                self._wanted |= {order: now + PREVIEW_LEASE_S}
+                self._preview_wanted.set()
+            else:
+                self._watching.orders.put(order)
+
+    def _make_previews(self) -> None:
+        due: dict[int | None, float] = {}
+        while self._preview_wanted.wait():
+            self._preview_wanted.clear()
+            while wanted := sorted(
+                (w for w, until in self._wanted.copy().items() if until > time.monotonic()), key=lambda w: -w.fps
+            ):
+                for want in wanted:
+                    now, frame = time.monotonic(), self._connection and self._connection.newest
+                    if frame and now >= due.get(want.width, 0) and self._outbox.qsize() < PREVIEWS_WAITING:
+                        due[want.width] = max(due.get(want.width, 0) + 1 / want.fps, now + 0.5 / want.fps)
+                        self._outbox.put(Preview(want.width, as_jpeg(frame, want.width)))
+                time.sleep(0.25 / wanted[0].fps)
+
+    def _report_vitals(self) -> None:
+        while True:
+            self._outbox.put(self._vitals())
+            time.sleep(VITALS_EVERY_S)
+
+    def _vitals(self) -> Vitals:
+        now, gauges, connection = time.monotonic(), self._gauges, self._connection
+        status, message = self._status(now - gauges.last_arrival)
+        stated_fps = connection.stated_fps if connection else None
+        warnings = gauges.warnings(stated_fps) if status == "online" else {}
+        if self._recorder.trouble:
+            warnings["recording"] = self._recorder.trouble
+        if self._watching.trouble:
+            warnings["watcher"] = self._watching.trouble
+        dialled, busy_since = self._dialled, self._watching.busy_since
+        if busy_since is not None:
+            stuck = now - busy_since > WATCHER_STUCK_S
+        else:
+            stuck = dialled is not None and now - max(dialled, gauges.last_arrival) > STUCK_S
+        return Vitals(
+            status=status,
+            message=message,
+            size_wh=gauges.size_wh,
+            fps=round(gauges.fps, 1) if status == "online" else 0.0,
+            stated_fps=stated_fps and round(stated_fps, 2),
+            frames=gauges.frames,
+            dropped_frames=gauges.dropped_frames,
+            behind_s=round(max(self._clock.newest - (self._watched_t or 0), 0), 1) if status == "online" else 0.0,
+            blur_px=gauges.blur_px,
+            brightness=gauges.brightness,
+            recording="off" if self._recorder.trouble else self._recorder.mode,
+            warnings=tuple(warnings.items()),
+            stuck=stuck,
+        )
+
+    def _status(self, silent_s: float) -> tuple[CameraStatus, str | None]:
+        if self._ended:
+            return "ended", "The video has ended."
+        if self._trouble:
+            return "offline", self._trouble
+        if self._watched_t is None:
+            return "connecting", None
+        if silent_s > SILENT_S and self._source.kind != "file":
+            return "offline", why_offline(self._source, TimeoutError())
+        return "online", None

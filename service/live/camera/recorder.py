@@ -1,0 +1,137 @@
+"""Writes a camera's pictures to segments on its own thread, so that a slow or full disk never delays a ruling."""
+
+import queue
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import av
+from av.container import OutputContainer
+
+from service.live.camera.clock import TICKS_PER_S
+from service.live.recording.encoding import add_encoder, as_picture
+from service.live.recording.segments import LEAD_S, SEGMENT_S, segment_path, segment_start
+from vision.video import Frame
+
+REMUXED_CODECS = ("h264", "hevc")
+REORDER_S = 1.0  # no camera shows a picture this long after decoding it
+WAITING_PACKETS = 600  # ten seconds of a stalled disk
+WAITING_FRAMES = 12  # decoded pictures are large
+RETRY_S = 5.0  # retention makes room this often
+
+
+class Recorder:
+    def __init__(self, folder: Path | None, min_free_bytes: int) -> None:
+        self.mode: Literal["off", "remuxed", "encoded"] = "off"
+        self.trouble: str | None = None
+        self._folder, self._min_free_bytes = folder, min_free_bytes
+        self._jobs: queue.Queue[Callable[[], None]] = queue.Queue()
+        self._copying = threading.Event()  # packets are wanted: until the first picture shows that they won't do
+        self._decided = threading.Event()
+        self._template: av.VideoStream | None = None
+        self._file: OutputContainer | None = None
+        self._start = self._retry_at = 0.0
+        self._last_dts = -1
+        if folder is not None:
+            self._copying.set()
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def connected(self, stream: av.VideoStream | None) -> None:
+        """Starts to record: the stream's own packets if it is given and browsers' codecs allow, else the frames."""
+        if self._folder is not None:
+            self._template = stream if stream and stream.codec_context.name in REMUXED_CODECS else None
+            self.mode = "remuxed" if self._template else "encoded"
+            if not self._template:
+                self._copying.clear()
+            self._decided.set()
+
+    def disconnected(self) -> None:
+        """Returns once the stream is no longer needed."""
+        if self._folder is not None:
+            self._decided.set()
+            self._jobs.put(self._close)
+            self._jobs.join()
+            self._decided.clear()
+            self._copying.set()
+            self.mode, self._template = "off", None
+
+    def add_packet(self, t: float, packet: "av.Packet[av.VideoStream]") -> None:
+        if not self._copying.is_set():
+            return
+        if self._jobs.qsize() < WAITING_PACKETS:
+            self._jobs.put(partial(self._write_packet, t, bytes(packet), packet.is_keyframe))
+        elif self._jobs.qsize() == WAITING_PACKETS:
+            self._jobs.put(self._close)  # a picture is lost, so start again at a key frame
+
+    def add_frame(self, t: float, frame: Frame) -> None:
+        if self.mode == "encoded" and self._jobs.qsize() < WAITING_FRAMES:
+            self._jobs.put(partial(self._write_frame, t, frame))
+
+    def _work(self) -> None:
+        while True:
+            job = self._jobs.get()
+            self._decided.wait()
+            try:
+                job()
+            except (OSError, av.FFmpegError, ValueError):
+                self._pause("The recording can't be written, and scoring goes on without it: check the disk.")
+            finally:
+                self._jobs.task_done()
+
+    def _write_packet(self, t: float, data: bytes, key: bool) -> None:
+        if self._template is None:
+            return
+        if key and self._begin_segment(t) and self._file:
+            self._file.add_stream_from_template(self._template)
+        if self._file is not None:
+            packet = av.Packet(data)
+            packet.stream, packet.is_keyframe = self._file.streams.video[0], key
+            packet.time_base = Fraction(1, TICKS_PER_S)
+            # RTSP carries no decoding times. Any that rise, and come before the showing, will do.
+            packet.pts = self._ticks(t)
+            packet.dts = self._last_dts = max(self._ticks(t - REORDER_S), self._last_dts + 1)
+            if packet.dts <= packet.pts:
+                self._file.mux(packet)
+
+    def _write_frame(self, t: float, frame: Frame) -> None:
+        picture = as_picture(frame)
+        if self._begin_segment(t) and self._file:
+            add_encoder(self._file, picture)
+        if self._file is not None:
+            picture.pts = self._ticks(t)
+            self._file.mux(self._file.streams.video[0].encode(picture))
+
+    def _ticks(self, t: float) -> int:
+        return round((t - self._start + LEAD_S) * TICKS_PER_S)
+
+    def _begin_segment(self, t: float) -> bool:
+        """Opens a new file if one is due, and says so."""
+        due = time.monotonic() >= self._retry_at if self._file is None else t - self._start >= SEGMENT_S
+        if not due or self._folder is None:
+            return False
+        self._close()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(self._folder).free < self._min_free_bytes / 2:
+            self._pause("The disk is full, so nothing is recorded, and scoring goes on: free some space.")
+            return False
+        path = segment_path(self._folder, t)
+        options = {"flush_packets": "1", "mpegts_copyts": "1"}
+        self._file = av.open(f"file:{path}", "w", format="mpegts", container_options=options)
+        self._start, self._last_dts, self.trouble = segment_start(path), -1, None
+        return True
+
+    def _pause(self, trouble: str) -> None:
+        self._close()
+        self.trouble, self._retry_at = trouble, time.monotonic() + RETRY_S
+
+    def _close(self) -> None:
+        file, self._file = self._file, None
+        if file is not None:
+            with suppress(OSError, av.FFmpegError):
+                file.close()

@@ -1,0 +1,119 @@
+"""Runs the table watcher inside a camera's process. If it fails, pictures and recording go on."""
+
+import logging
+import queue
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources import as_file, files
+from typing import TYPE_CHECKING
+
+from referee.errors import InputError
+from service.live.camera.clock import CameraClock
+from service.live.camera.messages import CorrectName, Learnt, Report, Seen, Watch
+from vision.observations import Layout, Observation, ShotSeen
+from vision.video import Frame, VideoFile
+
+if TYPE_CHECKING:
+    from vision.watcher import TableWatcher, WatchSettings
+
+LAYOUT_EVERY_S = 0.1  # smooth enough for a diagram
+PROFILE_EVERY_S = 30.0  # colours are learnt slowly, and each save is a write to disk
+RETRY_S = 5.0  # so that a fault that repeats doesn't fill the log
+REHEARSAL, REHEARSAL_TABLE = "one-shot.mp4", "7ft"
+
+log = logging.getLogger(__name__)
+
+
+def watch_settings(order: Watch) -> "WatchSettings":
+    from vision.watcher import WatchSettings  # the networks load only in child processes
+
+    return WatchSettings(order.table, order.balls, order.corners, order.head, order.highest, order.model)
+
+
+def _rehearse() -> list[Observation]:
+    """Watches a bundled shot, so that compiling the inner loops delays no real one."""
+    from vision.watcher import WatchSettings, watch_video
+
+    with as_file(files("sample_videos") / REHEARSAL) as path, VideoFile(path, threads=1) as video:
+        watch_video(video, WatchSettings(REHEARSAL_TABLE))
+    return []
+
+
+class Watching:
+    def __init__(self, order: Watch, clock: CameraClock, send: Callable[[Report], None]) -> None:
+        self.orders: queue.SimpleQueue[Watch | CorrectName] = queue.SimpleQueue()
+        self.trouble: str | None = None
+        self.busy_since: float | None = None
+        self._order, self._clock, self._send = order, clock, send
+        self._watcher: TableWatcher | None = None
+        self._retry_at = self._layout_t = self._profile_t = 0.0
+        self._layout: Layout | None = None
+        self._calibration: object = None
+
+    def prepare(self) -> None:
+        self._guarded(lambda watcher: _rehearse())
+
+    def feed(self, frame: Frame) -> None:
+        while not self.orders.empty():
+            self._obey(self.orders.get())
+        self._guarded(lambda watcher: watcher.feed(frame), frame.t)
+
+    def finish(self) -> None:
+        self._guarded(lambda watcher: watcher.finish(), self._clock.newest + LAYOUT_EVERY_S)
+
+    def _obey(self, order: Watch | CorrectName) -> None:
+        if isinstance(order, Watch):
+            self._order, self._watcher, self._calibration, self._retry_at = order, None, None, 0.0
+            return
+
+        def correct(watcher: "TableWatcher") -> list[Observation]:
+            with suppress(InputError):  # no ball of this set has that name
+                watcher.correct_name(order.px, order.name)
+            self._share_profile(watcher)
+            return []
+
+        self._guarded(correct)
+
+    def _guarded(self, step: Callable[["TableWatcher"], list[Observation]], t: float | None = None) -> None:
+        if time.monotonic() < self._retry_at:
+            return
+        self.busy_since = time.monotonic()
+        try:
+            watcher = self._watcher = self._watcher or self._make()
+            observations = step(watcher)
+            for observation in observations:
+                self._send(Seen(observation, self._clock.epoch, self._clock.newest))
+            if t is not None:
+                self._share(watcher, t, any(isinstance(seen, ShotSeen) for seen in observations))
+                self.trouble = None
+        except InputError as error:  # the model's file, which only the operator can mend
+            self.trouble, self._watcher, self._retry_at = str(error), None, time.monotonic() + RETRY_S
+        except Exception:
+            log.exception("The table watcher failed, and starts again.")
+            self.trouble = "The table watcher failed, and starts again: check the last shot, and enter it if missed."
+            self._watcher, self._retry_at = None, time.monotonic() + RETRY_S
+        finally:
+            self.busy_since = None
+
+    def _make(self) -> "TableWatcher":
+        from vision.watcher import TableProfile, TableWatcher
+
+        profile = TableProfile.model_validate_json(self._order.profile) if self._order.profile else None
+        return TableWatcher(watch_settings(self._order), profile)
+
+    def _share(self, watcher: "TableWatcher", t: float, after_shot: bool) -> None:
+        if watcher.calibration is not self._calibration or t - self._profile_t >= PROFILE_EVERY_S:
+            self._calibration, self._profile_t = watcher.calibration, t
+            self._share_profile(watcher)
+        if after_shot or t - self._layout_t >= LAYOUT_EVERY_S:
+            self._layout_t, layout = t, watcher.layout()
+            if layout is not None and (layout := replace(layout, t=0.0)) != self._layout:
+                self._layout = layout
+                self._send(layout)
+
+    def _share_profile(self, watcher: "TableWatcher") -> None:
+        profile, calibration = watcher.profile().model_dump_json(), watcher.calibration
+        self._order = replace(self._order, profile=profile)
+        self._send(Learnt(self._order.generation, profile, calibration.model_dump_json() if calibration else None))

@@ -1,0 +1,194 @@
+"""One match: the referee's log in memory, and the same log on disk."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from pydantic import TypeAdapter
+
+from referee import Match, read_item
+from referee.entries import Correction, Entry, LogItem, without_secrets
+from referee.rulings import Revision, Ruled, Ruling
+from referee.setup import Setup
+from referee.shots import PathPoint, Shot
+from service.live.errors import NotFound, NotNow
+from service.live.stored import Stored
+from service.live.views import EntrySource, LiveMatchView, MatchSummary, Outcome, ShotView
+from service.store.store import Store, StoredEntry
+
+CLIP_BEFORE_S, CLIP_AFTER_S = 1.5, 0.5  # the backswing, and the balls at rest
+LONGEST_CLIP_S = 60.0  # no stroke lasts longer; racking may
+
+_PATHS = TypeAdapter(dict[str, tuple[PathPoint, ...]])
+
+
+class MatchRecord(Stored):
+    id: str
+    table: str | None = None
+    video: str | None = None
+    title: str = ""
+    setup: Setup | None
+    started: float
+    ended: float | None = None
+
+    def summary(self) -> MatchSummary:
+        setup = self.setup
+        game, rules, players = (setup.game, setup.rules, setup.players) if setup else (None, None, ())
+        return MatchSummary.model_validate(dict(self) | {"game": game, "rules": rules, "players": players})
+
+
+class LiveMatch:
+    """Use it under the store's lock. With no set-up it only keeps the shots, and rules on none."""
+
+    def __init__(self, store: Store, record: MatchRecord) -> None:
+        self.record, self.id = record, record.id
+        self._store = store
+        self._load()
+
+    def _load(self) -> None:
+        stored = self._store.entries(self.id)
+        items = [read_item(entry.body) for entry in stored]
+        self._sources = [cast(EntrySource, entry.source) for entry in stored]
+        self._disputed = self._store.disputed_shots(self.id)
+        self.match = Match(self.record.setup, items) if self.record.setup else None
+        self._unruled: dict[int, Shot] = {}
+        if self.match is None:
+            for position, item in enumerate(items):
+                self._keep_unruled(position, item)
+
+    def _keep_unruled(self, position: int, item: LogItem) -> int:
+        n, shot = (item.id, item.entry) if isinstance(item, Correction) else (position, item)
+        if not isinstance(shot, Shot):
+            raise NotNow("These shots belong to no game, so there is nothing to rule on: start a match.")
+        self._unruled[n] = shot
+        return n
+
+    @property
+    def revision(self) -> int:
+        return len(self._sources)
+
+    @property
+    def referee(self) -> Match:
+        if self.match is None:
+            raise NotNow("These shots belong to no game, so there is nothing to rule on: start a match.")
+        return self.match
+
+    def append(self, item: LogItem, source: EntrySource) -> tuple[int | None, tuple[Revision, ...]]:
+        """The entry that was added or corrected, and the rulings that changed."""
+        item, paths = _without_paths(item)
+        with self._store.transaction():
+            n: int | None
+            if self.match is None:
+                n, revisions = self._keep_unruled(self.revision, item), ()
+            else:
+                change = self.match.append(item)
+                n, revisions, item = change.ruled.id if change.ruled else None, change.revisions, change.logged
+            self._store.after_rollback(self._load)
+            self._store.add_entry(self.id, self.revision, StoredEntry(source, item.model_dump_json()))
+            self._sources.append(source)
+            if paths and n is not None:
+                self._store.put_paths(self.id, n, _PATHS.dump_json(paths).decode())
+            return n, revisions
+
+    def outcome(self, n: int | None, revisions: tuple[Revision, ...]) -> Outcome:
+        return Outcome(match=self.view(), n=n, changed=revisions)
+
+    def end(self, when: float) -> None:
+        record = self.record
+        self._store.after_rollback(lambda: setattr(self, "record", record))
+        self.record = record.model_copy(update={"ended": when})
+        self.save()
+
+    def save(self) -> None:
+        self._store.put_match(self.id, self.record.table, self.record.started, self.record.model_dump_json())
+
+    def dispute(self, n: int, disputed: bool) -> None:
+        """A disputed shot's recording outlives the others."""
+        shot = self.entry(n)
+        self._store.after_rollback(self._load)
+        if disputed:
+            since, until = clip_span(shot) or (0.0, 0.0)
+            self._store.put_dispute(self.id, n, self.record.started + since, self.record.started + until)
+            self._disputed.add(n)
+        else:
+            self._store.delete_dispute(self.id, n)
+            self._disputed.discard(n)
+
+    def entry(self, n: int) -> Entry:
+        return self._find(n)[0]
+
+    def whole(self, n: int) -> ShotView:
+        entry, ruling, void = self._find(n)
+        if paths := self._store.paths(self.id, n):
+            entry = entry.model_copy(update={"paths": _PATHS.validate_json(paths)})
+        return self._view(n, entry, ruling, void)
+
+    def briefs(self) -> list[ShotView]:
+        """Every entry, without layouts or paths."""
+        return [self._brief(n, *found) for n, found in self._all()]
+
+    def last_stroke(self) -> int | None:
+        strokes = (n for n, (entry, _, void) in self._all() if entry.kind == "stroke" and not void)
+        return max(strokes, default=None)
+
+    def pending(self) -> tuple[int, ...]:
+        return tuple(self.match.advised) if self.match else ()
+
+    def view(self) -> LiveMatchView:
+        state = self.match.view() if self.match else None
+        last = state.last_id if state else self.last_stroke()
+        return LiveMatchView(
+            **dict(self.record.summary()),
+            revision=self.revision,
+            state=state,
+            last=None if last is None else self._brief(last, *self._find(last)),
+            pending=self.pending(),
+            can_undo=state is not None and "undo" in state.actions,
+        )
+
+    def _all(self) -> Iterable[tuple[int, tuple[Entry, Ruling | None, bool]]]:
+        if self.match is None:
+            return ((n, (shot, None, False)) for n, shot in self._unruled.items())
+        return ((ruled.id, _parts(ruled)) for ruled in self.match.entries)
+
+    def _find(self, n: int) -> tuple[Entry, Ruling | None, bool]:
+        for number, found in self._all():
+            if number == n:
+                return found
+        raise NotFound(f"This match has no shot {n}: it may have been undone.")
+
+    def _brief(self, n: int, entry: Entry, ruling: Ruling | None, void: bool) -> ShotView:
+        if isinstance(entry, Shot):
+            entry = entry.model_copy(update={"before": None, "after": None, "pins_before": (), "pins_after": ()})
+        return self._view(n, entry, ruling, void)
+
+    def _view(self, n: int, entry: Entry, ruling: Ruling | None, void: bool) -> ShotView:
+        return ShotView(
+            n=n,
+            shot=without_secrets(entry),
+            ruling=ruling,
+            pending=bool(ruling and ruling.advised),
+            disputed=n in self._disputed,
+            void=void,
+            source=self._sources[n],
+        )
+
+
+def clip_span(entry: Entry) -> tuple[float, float] | None:
+    """On the match's clock. None: it was entered with no time."""
+    if not isinstance(entry, Shot) or entry.start is None:
+        return None
+    end = entry.start if entry.end is None else min(max(entry.end, entry.start), entry.start + LONGEST_CLIP_S)
+    return entry.start - CLIP_BEFORE_S, end + CLIP_AFTER_S
+
+
+def _parts(ruled: Ruled) -> tuple[Entry, Ruling, bool]:
+    return ruled.entry, ruled.ruling, ruled.void
+
+
+def _without_paths(item: LogItem) -> tuple[LogItem, dict[str, tuple[PathPoint, ...]]]:
+    """No ruling rests on the paths, and a night's worth would fill the memory."""
+    if isinstance(item, Shot):
+        return item.model_copy(update={"paths": {}}), item.paths
+    if isinstance(item, Correction) and isinstance(item.entry, Shot):
+        return item.model_copy(update={"entry": item.entry.model_copy(update={"paths": {}})}), item.entry.paths
+    return item, {}

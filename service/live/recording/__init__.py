@@ -1,0 +1,1 @@
+"""Recordings on disk: their segments, the clips and frames cut from them, and what is kept."""

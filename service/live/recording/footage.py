@@ -1,0 +1,164 @@
+"""Clips and exact frames, from a table's recording or an uploaded file. Times are on the match's clock."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Protocol
+
+import av
+from av.container import OutputContainer
+
+from service.live.camera.clock import TICKS_PER_S
+from service.live.errors import NotFound
+from service.live.recording.encoding import add_encoder, as_picture
+from service.live.recording.segments import LEAD_S, segments
+from vision.video import Frame, VideoFile
+
+SAME_FRAME_S = 0.001  # a time that was rounded to milliseconds still finds its frame
+HELD_S = 1.0  # no camera is slower, so a frame older than this is not on show: the recording has a gap
+BROWSER_FORMATS = ("yuv420p", "yuvj420p")
+NO_RECORDING = "There is no recording of that moment: the camera was off, or it has been deleted to make room."
+
+
+@dataclass(frozen=True)
+class Cut:
+    frames: list[float]  # the clip's own time 0 is the first of these
+    size_wh: tuple[int, int]
+
+
+class Footage(Protocol):
+    def frame_at(self, t: float) -> Frame: ...
+    def cut(self, start: float, end: float, out: Path) -> Cut: ...
+
+
+@dataclass(frozen=True)
+class UploadedFootage:
+    path: Path
+
+    def frame_at(self, t: float) -> Frame:
+        with VideoFile(self.path) as video:
+            return video.frame_at(t + SAME_FRAME_S)
+
+    def cut(self, start: float, end: float, out: Path) -> Cut:
+        """Encoded again, as an upload may have any codec, rotation and stamps."""
+        with VideoFile(self.path) as video:
+            return _encode(video.frames(max(start, 0), end), out)
+
+
+@dataclass(frozen=True)
+class _Stored:
+    t: float
+    key: bool
+    data: bytes
+
+
+@dataclass(frozen=True)
+class RecordedFootage:
+    folder: Path
+    origin: float  # the Unix time at which the match's clock reads 0
+
+    def frame_at(self, t: float) -> Frame:
+        with self._packets(t + SAME_FRAME_S, t + SAME_FRAME_S) as (stream, packets):
+            shown = None
+            for picture, at in _decode(stream, packets):
+                shown = (picture, at) if at <= t + SAME_FRAME_S else shown
+        if shown is None or t - shown[1] > HELD_S:
+            raise NotFound(NO_RECORDING)
+        return Frame.from_av(*shown)
+
+    def cut(self, start: float, end: float, out: Path) -> Cut:
+        with self._packets(start, end) as (stream, packets):
+            if stream.codec_context.name == "h264" and stream.pix_fmt in BROWSER_FORMATS:
+                return _remux(stream, packets, out)
+            return _encode((Frame.from_av(picture, t) for picture, t in _decode(stream, packets) if t >= start), out)
+
+    @contextmanager
+    def _packets(self, start: float, end: float) -> Iterator[tuple[av.VideoStream, list[_Stored]]]:
+        """In decoding order, from the key frame before `start` to the last one needed for `end`."""
+        first: av.VideoStream | None = None
+        packets: list[_Stored] = []
+        with ExitStack() as open_files:
+            for segment in segments(self.folder):
+                if segment.start - self.origin <= end and start <= segment.end - self.origin:
+                    with suppress(av.FFmpegError, OSError, IndexError):  # deleted meanwhile, or only just begun
+                        file = open_files.enter_context(av.open(f"file:{segment.path}", format="mpegts"))
+                        stream = file.streams.video[0]
+                        if first is None or packets[-1].t < start - HELD_S:
+                            first, packets = stream, []
+                        if (stream.name, stream.width, stream.height) == (first.name, first.width, first.height):
+                            _collect(file.demux(stream), segment.start - self.origin - LEAD_S, start, end, packets)
+                    first = first if packets else None
+            while packets and packets[-1].t > end:
+                packets.pop()
+            if first is None or not packets or max(packet.t for packet in packets) < start - HELD_S:
+                raise NotFound(NO_RECORDING)
+            yield first, [packet for packet in packets if packet.t >= packets[0].t]
+
+
+def _collect(
+    source: Iterable["av.Packet[av.VideoStream]"], offset_s: float, start: float, end: float, into: list[_Stored]
+) -> None:
+    for packet in source:
+        if packet.pts is None or packet.is_corrupt:
+            continue
+        t = round(offset_s + packet.pts / TICKS_PER_S, 5)
+        if t > end + HELD_S:
+            return
+        if packet.is_keyframe and t <= start:
+            into.clear()
+        if into or packet.is_keyframe:
+            into.append(_Stored(t, packet.is_keyframe, bytes(packet)))
+
+
+def _decode(stream: av.VideoStream, packets: list[_Stored]) -> Iterator[tuple[av.VideoFrame, float]]:
+    decoder = stream.codec_context
+    decoder.thread_type = "AUTO"
+    for packet in chain((_as_packet(stored, n) for n, stored in enumerate(packets)), [None]):
+        with suppress(av.FFmpegError):
+            yield from (
+                (picture, packets[picture.pts].t) for picture in decoder.decode(packet) if picture.pts is not None
+            )
+
+
+def _as_packet(stored: _Stored, pts: int) -> "av.Packet[av.VideoStream]":
+    packet: av.Packet[av.VideoStream] = av.Packet(stored.data)
+    packet.pts, packet.is_keyframe, packet.time_base = pts, stored.key, Fraction(1, TICKS_PER_S)
+    return packet
+
+
+def _open_mp4(out: Path) -> OutputContainer:
+    options = {"movflags": "faststart", "video_track_timescale": str(TICKS_PER_S)}
+    return av.open(f"file:{out}", "w", format="mp4", container_options=options)
+
+
+def _remux(template: av.VideoStream, packets: list[_Stored], out: Path) -> Cut:
+    shown = [round((packet.t - packets[0].t) * TICKS_PER_S) for packet in packets]
+    in_order = sorted(shown)
+    for n in range(1, len(in_order)):
+        in_order[n] = max(in_order[n], in_order[n - 1] + 1)  # a camera may repeat a stamp
+    delay = max(turn - own for turn, own in zip(in_order, shown, strict=True))
+    with _open_mp4(out) as file:
+        stream = file.add_stream_from_template(template)
+        for stored, pts, turn in zip(packets, shown, in_order, strict=True):
+            packet = _as_packet(stored, pts)
+            packet.stream, packet.dts, packet.duration = stream, turn - delay, in_order[-1] // len(packets) + 1
+            file.mux(packet)
+    return Cut(sorted(packet.t for packet in packets), (template.width, template.height))
+
+
+def _encode(frames: Iterator[Frame], out: Path) -> Cut:
+    first = next(frames, None)
+    if first is None:
+        raise NotFound(NO_RECORDING)
+    times, last_pts = [], -1
+    with _open_mp4(out) as file:
+        stream = add_encoder(file, as_picture(first))
+        for frame in chain([first], frames):
+            picture = as_picture(frame)
+            picture.pts = last_pts = max(round((frame.t - first.t) * TICKS_PER_S), last_pts + 1)
+            file.mux(stream.encode(picture))
+            times.append(round(frame.t, 5))
+        return Cut(times, (stream.width, stream.height))

@@ -1,0 +1,163 @@
+"""What the service shows in public. None of it holds a password or a living player's pea."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee import view
+from referee.entries import Entry
+from referee.rulings import Revision, Ruling
+from referee.setup import GameName, Preset
+from referee.shots import Ball, Pin, Point
+from service.live.camera.messages import CameraStatus, Vitals, WarningKind
+from service.live.settings import OverlaySettings, TableSettings
+from vision.observations import NoticeKind
+from vision.table.calibration import Calibration
+
+OUTLINE_STEPS = 12  # along each cushion: a lens's curve looks smooth
+
+EntrySource = Literal["camera", "hand", "detector"]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class CameraWarning(View):
+    kind: WarningKind
+    text: str
+
+
+class CameraView(View):
+    status: CameraStatus = "none"
+    message: str | None = None
+    size_wh: tuple[int, int] | None = None
+    fps: float = Field(default=0, description="As measured.")
+    stated_fps: float | None = None
+    frames: int = 0
+    dropped_frames: int = 0
+    behind_s: float = Field(default=0, description="How far the watcher lags the camera.")
+    blur_px: float | None = Field(default=None, description="The spread of the sharpest edges.")
+    brightness: float | None = Field(default=None, description="From 0 to 1.")
+    recording: Literal["off", "remuxed", "encoded"] = "off"
+    warnings: tuple[CameraWarning, ...] = ()
+
+    @classmethod
+    def of(cls, vitals: Vitals) -> Self:
+        warnings = [{"kind": kind, "text": text} for kind, text in vitals.warnings]
+        return cls.model_validate(vars(vitals) | {"warnings": warnings})
+
+
+class CalibrationView(View):
+    length_mm: float
+    width_mm: float
+    ball_radius_mm: float
+    size_wh: tuple[int, int]
+    corners_px: tuple[Point, ...] = Field(description="Head-right, head-left, foot-left, foot-right.")
+    outline_px: tuple[Point, ...]
+    head_px: Point
+    head_known: bool
+    camera_mm: tuple[float, float, float]
+    error_mm: float
+
+    @classmethod
+    def of(cls, calibration: Calibration) -> Self:
+        corners = calibration.corners_mm
+        sides = np.linspace(corners, np.roll(corners, -1, axis=0), OUTLINE_STEPS, endpoint=False, axis=1)
+        return cls.model_validate(
+            calibration.model_dump()
+            | {
+                "corners_px": calibration.corners_px.round(2).tolist(),
+                "outline_px": calibration.to_px(sides).round(1).tolist(),
+                "head_px": calibration.to_px(corners[:2].mean(axis=0))[0].round(1).tolist(),
+                "camera_mm": calibration.camera_mm,
+            }
+        )
+
+
+class LayoutView(View):
+    balls: tuple[Ball, ...]
+    pins: tuple[Pin, ...]
+    moving: bool
+
+
+class NoticeView(View):
+    kind: NoticeKind
+    text: str
+
+
+class ClockView(View):
+    seconds: float
+    running: bool
+    deadline: float | None = Field(description="In Unix seconds, while it runs.")
+    remaining_s: float = Field(description="When it was last started, stopped or extended.")
+    extensions_left: dict[str, int]
+    expired: bool
+
+
+class ShotView(View):
+    """An entry of a match: a shot, or something said or decided."""
+
+    n: int = Field(description="Its place in the match's log, which never changes.")
+    shot: Entry
+    ruling: Ruling | None = Field(description="Null with no game.")
+    pending: bool = Field(description="A foul that counts only once a person confirms it.")
+    disputed: bool
+    void: bool
+    source: EntrySource
+
+
+class MatchSummary(View):
+    id: str
+    table: str | None
+    video: str | None
+    title: str
+    game: GameName | None = Field(description="Null for shots seen with no match on.")
+    rules: Preset | None
+    players: tuple[str, ...]
+    started: float = Field(description="In Unix seconds. A live match's times count from here.")
+    ended: float | None
+
+
+class LiveMatchView(MatchSummary):
+    revision: int = Field(description="The length of the log.")
+    state: view.MatchView | None
+    last: ShotView | None
+    pending: tuple[int, ...]
+    can_undo: bool
+
+
+class Outcome(View):
+    """What an action did."""
+
+    match: LiveMatchView
+    n: int | None = Field(description="The entry that was added or corrected.")
+    changed: tuple[Revision, ...]
+
+
+class OverlayView(OverlaySettings):
+    logo: str | None
+
+
+class TableState(View):
+    id: str
+    settings: TableSettings
+    camera: CameraView
+    calibration: CalibrationView | None
+    layout: LayoutView | None
+    match: LiveMatchView | None
+    last_shot: ShotView | None = Field(description="The last stroke, with its paths.")
+    clock: ClockView | None
+    overlay: OverlayView
+    notice: NoticeView | None
+
+
+class VideoView(View):
+    id: str
+    name: str
+    uploaded: float
+    status: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
+    progress: float = 0.0
+    message: str | None = None
+    match: str | None = None

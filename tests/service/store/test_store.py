@@ -1,0 +1,73 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from referee.errors import InputError
+from service.store.database import StoreError
+from service.store.schema import MIGRATIONS, migrate
+from service.store.store import Store
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        yield store
+
+
+def test_it_writes_ahead_and_waits_for_the_disk(store):
+    assert store.run("PRAGMA journal_mode") == [("wal",)]
+    assert store.run("PRAGMA synchronous") == [(2,)]
+    assert store.run("PRAGMA user_version") == [(len(MIGRATIONS),)]
+
+
+def test_nothing_is_announced_or_kept_of_a_change_that_fails(store):
+    told = []
+    with pytest.raises(KeyError), store.transaction():
+        store.put_document("note", "a", "1")
+        store.after_commit(lambda: told.append("saved"))
+        store.after_rollback(lambda: told.append("undone"))
+        raise KeyError
+    store.put_document("note", "b", "2")
+    assert told == ["undone"]
+    assert store.documents("note") == {"b": "2"}
+
+
+def test_a_full_disk_frees_the_spare_room_and_loses_nothing(store, tmp_path):
+    store.put_document("note", "a", "1")
+    assert (tmp_path / "spare-room").exists()
+    store.run("PRAGMA max_page_count = 1")
+    with pytest.raises(StoreError, match="free some disk space"):
+        store.write(lambda: store.put_document("note", "b", "x" * 100_000))
+    assert not (tmp_path / "spare-room").exists()
+    assert store.documents("note") == {"a": "1"}
+
+
+def test_a_migration_keeps_the_data_and_a_failed_one_changes_nothing():
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        migrate(connection)
+        connection.execute("INSERT INTO documents VALUES ('note', 'a', '1')")
+        with pytest.raises(sqlite3.Error):
+            migrate(connection, (*MIGRATIONS, "DELETE FROM documents; nonsense"))
+        migrate(connection, (*MIGRATIONS, "ALTER TABLE documents ADD extra TEXT DEFAULT 'new'"))
+        assert connection.execute("SELECT * FROM documents").fetchall() == [("note", "a", "1", "new")]
+
+
+def test_a_newer_database_is_refused(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        store.run(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    with pytest.raises(InputError, match="newer cueref"):
+        Store(tmp_path)
+
+
+def test_a_damaged_database_is_refused_and_left_alone(tmp_path):
+    (tmp_path / "cueref.sqlite").write_bytes(b"no database" * 100)
+    with pytest.raises(InputError, match="restore a backup"):
+        Store(tmp_path)
+    assert (tmp_path / "cueref.sqlite").read_bytes() == b"no database" * 100
+
+
+def test_two_services_cannot_share_a_folder(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("service.store.database.LOCK_WAIT_S", 0.01)
+    with pytest.raises(InputError, match="Another cueref"):
+        Store(tmp_path)
