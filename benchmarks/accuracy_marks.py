@@ -1,4 +1,4 @@
-"""Marks the reported shots of a clip against its labels. docs/benchmarks.md explains each figure."""
+"""Marks the reported shots of a clip against its labels. docs/accuracy.md explains each figure."""
 
 import math
 import statistics

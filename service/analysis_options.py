@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Self
 from referee.errors import InputError
 
 if TYPE_CHECKING:
-    from vision.watcher import WatchSettings
+    from referee import Setup
+    from vision.settings import WatchSettings
 
 BALLS_BY_GAME = {"8-ball": "pool", "9-ball": "pool", "snooker": "snooker", "skittles": "skittles", "kelly": "pool"}
 RULES = ("house", "wpa", "wpbsa")
@@ -63,10 +64,22 @@ class AnalysisOptions:
             model=model,
         )
         TableSpec(options.table, options.balls, options.corners, options.head)
+        options.setup()
         return options
 
+    def setup(self) -> "Setup | None":
+        """None with no game."""
+        from referee import read_setup
+
+        if self.game is None:
+            return None
+        balls = "english" if self.balls == "english" else None
+        return read_setup(
+            {"game": self.game, "rules": self.rules, "players": self.players, "peas": self.peas, "balls": balls}
+        )
+
     def watch_settings(self) -> "WatchSettings":
-        from vision.watcher import WatchSettings
+        from vision.settings import WatchSettings
 
         highest = 9 if self.game == "9-ball" else None
         return WatchSettings(self.table, self.balls, self.corners, self.head, highest, self.model)

@@ -20,7 +20,7 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise InputError(f"There is no folder {path.parent} to write {path.name} in: create it, or choose another.")
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"{path} is read-only: choose another output.")
-        if not _is_stream(path):
+        if not is_stream(path):
             trial = _beside(path.resolve())
             trial.touch()
             trial.unlink()
@@ -30,7 +30,7 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary name to write to, which takes `path`'s place if all goes well."""
     with _plain_errors(path):
-        if _is_stream(path):
+        if is_stream(path):
             yield path
             return
         target = path.resolve()
@@ -45,7 +45,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 temporary.unlink()
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/stdout, is written to and never replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
 

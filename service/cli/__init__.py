@@ -1,5 +1,6 @@
 """The `cueref` command. Each command's module imports its heavy libraries only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -10,8 +11,9 @@ from typing import Annotated
 import typer
 
 from referee.errors import InputError
+from service.printable import printable
 
-COMMANDS = ("demo", "analyze", "detect", "rule", "serve", "batch", "train", "break_and_run")
+COMMANDS = ("demo", "analyze", "detect", "rule", "serve", "batch", "train", "stats", "break_and_run")
 BAD_INPUT = 2
 
 
@@ -73,10 +75,12 @@ def run(arguments: list[str]) -> int:
         return 1
     else:
         return status if isinstance(status, int) else 0
-    print("".join(letter if letter.isprintable() else " " for letter in sentence), file=sys.stderr)
+    print(printable(sentence), file=sys.stderr)
     return BAD_INPUT
 
 
 def main() -> None:
     _write_any_name()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python spends half a second collecting Numba's objects on its way out
+    sys.exit(status)

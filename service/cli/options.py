@@ -1,11 +1,18 @@
-"""The options that the commands share. `AnalysisOptions.parse` reads their values."""
+"""The options that the commands share."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from service.analysis_options import BALL_SETS, BALLS_BY_GAME, HEADS, RULES
+from service.analysis_options import BALL_SETS, BALLS_BY_GAME, HEADS, RULES, AnalysisOptions
+
+
+def read(context: typer.Context) -> AnalysisOptions:
+    """The values of a command that takes all of the options below."""
+    values = {field.name: context.params[field.name] for field in fields(AnalysisOptions)}
+    return AnalysisOptions.parse(**values | {"model": values["model"] and Path(values["model"]).absolute()})
 
 
 def _option(flag: str, metavar: str, panel: str, text: str) -> Any:

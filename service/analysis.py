@@ -1,0 +1,42 @@
+"""A video file in, a ruled record out. The command line, batches and uploads all come through here."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from referee import build_record, rule_shots
+from service.analysis_options import AnalysisOptions
+from service.printable import printable
+from vision.video import VideoFile
+from vision.watcher import Watched, watch_video
+
+OnProgress = Callable[[float], None]  # is given the share done, from 0 to 1; raise from it to cancel
+
+
+def watch_file(
+    path: Path, options: AnalysisOptions, on_progress: OnProgress | None = None
+) -> tuple[Watched, VideoFile]:
+    """The shots as they were seen, and the video, closed, for its length and its warnings."""
+    with VideoFile(path) as video:
+
+        def report(seconds: float) -> None:
+            if on_progress:
+                on_progress(min(seconds / video.duration_s, 1.0) if video.duration_s else 0.0)
+
+        return watch_video(video, options.watch_settings(), report), video
+
+
+def analyze_video(path: Path, options: AnalysisOptions, on_progress: OnProgress | None = None) -> dict[str, Any]:
+    """The record, ready for JSON."""
+    setup = options.setup()
+    watched, video = watch_file(path, options, on_progress)
+    record = build_record(setup, watched.shots if setup is None else rule_shots(setup, watched.shots))
+    shots = record.pop("shots")
+    return record | {
+        "video": {"name": printable(path.name), "duration_s": round(video.duration_s, 3), "size_wh": [*video.size_wh]},
+        "warnings": video.warnings,
+        "notices": [asdict(notice) for notice in watched.notices],
+        "calibration": watched.calibration.model_dump(mode="json"),
+        "shots": shots,
+    }

@@ -1,0 +1,1 @@
+"""Analyses a folder of recordings on a Dask cluster."""

@@ -1,0 +1,76 @@
+"""`cueref analyze`: referee a video file."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.errors import InputError
+from service.analysis_options import AnalysisOptions
+from service.cli import options as shared
+from service.cli.loading import loading
+from service.outputs import check_writable, is_stream
+
+RENDER_SUFFIXES = (".mp4", ".m4v", ".mov")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(analyze)
+
+
+def analyze(
+    context: typer.Context,
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A recording of the table.", show_default=False)],
+    json: Annotated[Path | None, typer.Option(metavar="OUT", help="Write the record of every shot.")] = None,
+    render: Annotated[Path | None, typer.Option(metavar="OUT.mp4", help="Write the video with it all drawn.")] = None,
+    game: shared.Game = None,
+    rules: shared.Rules = None,
+    players: shared.Players = None,
+    peas: shared.Peas = None,
+    table: shared.TableSize = None,
+    balls: shared.Balls = None,
+    corners: shared.Corners = None,
+    head: shared.Head = None,
+    model: shared.Model = None,
+) -> None:
+    """Find the table and every shot in a video. With --game, rule on each."""
+    options = shared.read(context)
+    in_use = [path for path in (video, model) if path]
+    for output in filter(None, (json, render)):
+        check_writable(output, in_use)
+        in_use.append(output)
+    if render and render.suffix.lower() not in RENDER_SUFFIXES:
+        raise InputError(f"--render writes an MP4 file: end the name with .mp4, not {render.name}.")
+    _run(video, options, json, render)
+
+
+def _run(video: Path, options: AnalysisOptions, json: Path | None, render: Path | None) -> None:
+    with loading():
+        from service.analysis import analyze_video
+        from service.cli.progress import progress_bars
+        from service.cli.shot_table import print_shots
+        from service.records import write_record
+
+    with progress_bars() as bars:
+        watching = bars.add_task("Watching", total=1)
+        record = analyze_video(video, options, lambda share: bars.update(watching, completed=share))
+        warnings = [*record["warnings"]]
+        if json:
+            write_record(json, record)
+        if render:
+            from service.drawing import font_warnings, render_video
+
+            drawing = bars.add_task("Drawing", total=1)
+            render_video(
+                video,
+                record["shots"],
+                render,
+                notices=record["notices"],
+                on_progress=lambda share: bars.update(drawing, completed=share),
+            )
+            warnings += font_warnings(record.get("players") or ())
+    if not (json and is_stream(json)):  # or the table would run into the record
+        print_shots(record)
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)

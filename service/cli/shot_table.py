@@ -1,0 +1,57 @@
+"""Prints a record's shots in plain words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from referee.wording import capital
+from service.shot_words import RecordedShot, clock, recorded_shots, story, summary
+
+_STYLES = {"foul": "bold red", "review": "yellow", "legal": "green", "seen": ""}
+_WORTH_SAYING = ("view_lost", "camera_moved", "gap")
+MAX_NOTICES = 5  # a broadcast cuts away hundreds of times, and the record has them all
+
+
+def print_shots(record: Mapping[str, Any]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    shots = [shot for shot in recorded_shots(record["shots"]) if shot.is_play]
+    if shots:
+        console.print(_table(shots))
+    console.print(summary(shots), soft_wrap=True)
+    notices = [notice for notice in record.get("notices", ()) if notice["kind"] in _WORTH_SAYING]
+    for notice in notices[:MAX_NOTICES]:
+        console.print(f"At {clock(notice['t'])}: {notice['text']}", style="dim", soft_wrap=True)
+    if len(notices) > MAX_NOTICES:
+        console.print(f"The record has {len(notices) - MAX_NOTICES} more such notices.", style="dim")
+
+
+def _table(shots: list[RecordedShot]) -> Table:
+    ruled = any(shot.ruling for shot in shots)
+    scored = any(shot.ruling and any(shot.ruling.scores.values()) for shot in shots)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in ("#", "Time"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for heading in ["Player"] * ruled + ["What happened"] + ["Ruling"] * ruled + ["Score"] * scored:
+        table.add_column(heading, overflow="fold")
+    for number, shot in enumerate(shots, 1):
+        happened, remarks = Text(story(shot)), _remarks(shot)
+        if shot.ruling is None:
+            cells = [happened + remarks]
+        else:
+            cells = [Text(shot.ruling.player), happened, Text(shot.ruling.sentence, _STYLES[shot.outcome]) + remarks]
+            cells += [Text("-".join(map(str, shot.ruling.scores.values())))] * scored
+        table.add_row(str(number), clock(shot.start or 0), *cells)
+    return table
+
+
+def _remarks(shot: RecordedShot) -> Text:
+    remarks = Text()
+    if shot.review:
+        remarks.append(f"\nReview: {'; '.join(shot.doubts) or 'too close to call'}", _STYLES["review"])
+    for warning in shot.ruling.warnings if shot.ruling else ():
+        remarks.append(f"\n{capital(warning)}", "dim")
+    return remarks

@@ -1,0 +1,77 @@
+"""What this PC has heard of the other PCs' tables."""
+
+import threading
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, ValidationError
+
+from service.hall.messages import Presence, PublicTable
+
+MAX_MESSAGE_BYTES = 100_000  # a snooker table's state is under a tenth of this
+MAX_PCS, MAX_TABLES_A_PC = 200, 50  # far past any hall; a shared broker must not fill our memory
+
+
+class HallPc(BaseModel):
+    name: str
+    local: bool = False
+    online: bool
+    readable: bool = True  # False: it speaks a format that this version doesn't
+    tables: list[PublicTable]
+
+
+@dataclass
+class _Heard:
+    online: bool = False
+    unreadable: set[str] = field(default_factory=set)
+    tables: dict[str, PublicTable] = field(default_factory=dict)
+
+
+class Board:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pcs: dict[str, _Heard] = {}
+
+    def hear(self, pc: str, table_id: str | None, payload: bytes) -> None:
+        """A table's state, or with no table the PC's presence. An empty message takes either away."""
+        with self._lock:
+            if not payload:
+                self._forget(pc, table_id)
+            elif len(payload) <= MAX_MESSAGE_BYTES and (pc in self._pcs or len(self._pcs) < MAX_PCS):
+                _read(self._pcs.setdefault(pc, _Heard()), table_id, payload)
+
+    def lose_touch(self) -> None:
+        """The tables stay on show as they last were, and each PC says again that it is online."""
+        with self._lock:
+            for heard in self._pcs.values():
+                heard.online = False
+
+    def pcs(self) -> list[HallPc]:
+        with self._lock:
+            return [
+                HallPc(name=name, online=heard.online, readable=not heard.unreadable, tables=[*heard.tables.values()])
+                for name, heard in self._pcs.items()
+            ]
+
+    def _forget(self, pc: str, table_id: str | None) -> None:
+        if table_id is None:
+            self._pcs.pop(pc, None)
+        elif heard := self._pcs.get(pc):
+            heard.tables.pop(table_id, None)
+            heard.unreadable.discard(table_id)
+
+
+def _read(heard: _Heard, table_id: str | None, payload: bytes) -> None:
+    try:
+        if table_id is None:
+            presence = Presence.model_validate_json(payload)
+            heard.online = presence.online
+            if presence.online:
+                heard.tables = {id: table for id, table in heard.tables.items() if id in presence.tables}
+                heard.unreadable &= set(presence.tables)
+        elif table_id in heard.tables or len(heard.tables) < MAX_TABLES_A_PC:
+            heard.tables[table_id] = PublicTable.model_validate_json(payload)
+            heard.unreadable.discard(table_id)
+    except ValidationError:
+        if table_id is not None and len(heard.unreadable) < MAX_TABLES_A_PC:
+            heard.tables.pop(table_id, None)
+            heard.unreadable.add(table_id)

@@ -1,0 +1,56 @@
+"""Joins the live service to the hall."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel, Field
+
+from service.hall.board import HallPc
+from service.hall.link import Link
+from service.hall.messages import PublicTable, public_ruling, public_table
+from service.hall.settings import read_settings
+from service.live.feed import Message
+from service.live.service import Service
+
+
+class HallView(BaseModel):
+    linked: bool = Field(description="Whether this PC has a broker in its settings.")
+    problem: str | None = Field(description="Why other PCs' tables may be missing or out of date.")
+    pcs: list[HallPc]
+
+
+class Hall:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        section = service.config.mqtt
+        self._link = None if section is None else Link(read_settings(section), self._own_tables)
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        """Publishes and listens meanwhile."""
+        link = self._link
+        if link is None:
+            yield
+            return
+
+        def forward(table_id: str, message: Message) -> None:
+            if ruling := public_ruling(message):
+                link.publish_ruling(table_id, ruling)
+
+        link.start()
+        stop_listening = self._service.feed.listen(forward)
+        try:
+            yield
+        finally:
+            stop_listening()
+            link.stop()
+
+    def view(self) -> HallView:
+        link = self._link
+        own = HallPc(name=link.settings.name if link else "This PC", local=True, online=True, tables=self._own_tables())
+        if link is None:
+            return HallView(linked=False, problem=None, pcs=[own])
+        return HallView(linked=True, problem=link.problem, pcs=[own, *link.board.pcs()])
+
+    def _own_tables(self) -> list[PublicTable]:
+        return [public_table(table.state()) for table in self._service.tables.values()]
