@@ -40,7 +40,7 @@ def record(script: Script, path: Path, view: str, args: Sequence[str], recording
         stream = container.add_stream("libx264", rate=recording.fps, options=options)
         stream.width, stream.height = script.camera_at(0).size_wh
         stream.codec_context.colorspace = BT601
-        stream.codec_context.thread_count = 1  # so that the bytes don't depend on the machine's cores
+        stream.codec_context.thread_count = 1  # drawing, which has one thread, sets the pace
         for planes in sensor_planes(pictures(script, times, recording.shutter_s), recording.noise):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode(None))

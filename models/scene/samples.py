@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from models.scene.ballsets import bgr
+from models.scene.camera import Camera
 from models.scene.clips import marked, new_game
 from models.scene.layouts import at
 from models.scene.matches import Match
@@ -104,28 +105,37 @@ def club(table: Table, cloth: Vec) -> Venue:
     return replace(venue, finish=finish, light=Light((first, second, third), 0.2, 0.7, 0.4, cloth, 0.7))
 
 
-def club_script(table: Table, venue: Venue, view: str, size_wh: tuple[int, int], scheme: str, rng: Random) -> Script:
+def club_camera(table: Table, view: str, size_wh: tuple[int, int]) -> Camera:
     (x, y, z), up = HANGS[view]
     position = (table.length * (0.5 + x), table.width / 2 + table.length * y, table.length * z)
-    script = Script(venue, framing(table, position, up, size_wh, fill=0.97, barrel=0.03), scheme, rng)
-    script.player = LOOKS[0]
-    return script
+    return framing(table, position, up, size_wh, fill=0.97, barrel=0.03)
 
 
-def staged(sample: Sample) -> Match:
+def club_match(sample: Sample, camera: Camera | None = None) -> Match:
+    """A sample's venue and players, with nothing on the table yet."""
     rng, table = Random(sample.seed), TABLES[sample.table]
     game = new_game(sample.game, table, rng)
     venue = marked(club(table, sample.cloth), game)
-    match = Match(club_script(table, venue, sample.view, sample.size_wh, sample.scheme, rng), game)
+    script = Script(venue, camera or club_camera(table, sample.view, sample.size_wh), sample.scheme, rng)
+    script.player = LOOKS[0]
+    match = Match(script, game)
     match.looks = dict(zip(game.players, LOOKS, strict=False))
-    story = sample.story.split()
+    return match
+
+
+def join_mid_rack(match: Match) -> None:
+    match.game.strokes = 2
+    places = {"cue": (0.36, 0.42), "1": (0.72, 0.7), "3": (0.2, 0.8), "6": (0.58, 0.18), "9": (0.88, 0.35)}
+    match.script.lay_out({name: at(match.table, *place) for name, place in places.items()})
+    match.script.wait(0.5)
+
+
+def staged(sample: Sample) -> Match:
+    match, story = club_match(sample), sample.story.split()
     if story[0] == "break":
         match.set_up()
     else:
-        game.strokes = 2
-        places = {"cue": (0.36, 0.42), "1": (0.72, 0.7), "3": (0.2, 0.8), "6": (0.58, 0.18), "9": (0.88, 0.35)}
-        match.script.lay_out({name: at(table, *place) for name, place in places.items()})
-        match.script.wait(0.5)
+        join_mid_rack(match)
     played = match.after(story)
     if played is None:
         raise LookupError("No strokes were found for this story: try another seed.")
