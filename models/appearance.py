@@ -13,6 +13,7 @@ from models.detector import rescale
 from models.errors import ModelError
 from models.looks import FAMILIES, LOOKS, PLAIN, POOL
 from models.network import READER_FILE, WEIGHTS, open_network
+from models.tints import TINTS, cured
 
 CROP_PX = 24
 CROP_RADIUS_PX = 9.0  # of the ball in a crop: the corners show the cloth, whose colour the ball reflects
@@ -20,18 +21,18 @@ PAINT_RADII = 0.75  # further out, the cloth bleeds into a ball's colour
 PAINT_SHARE = 0.4  # the most colourful part of the disc is paint; the rest may be a number, an end or a highlight
 LIGHTNESS_WEIGHT = 0.5  # lightness varies over a table far more than hue does
 PAINT_SPREAD = 9.0  # Lab units by which one ball's colour varies from place to place
-READER_ERROR = 0.001  # no single picture rules a look out by more than this
+BELIEVED_LOG_ODDS = 8.0  # beyond it the reader is surer than it is right, but its ranking still tells
 DISTINCT_VIEWS = 5  # kept for each ball; a stripe shows its ends in one of them, nearly always
 SAME_VIEW = 1.0  # readings whose log odds all differ by less are of a ball that has not turned
 REMEMBERED_READINGS = 30.0  # older ones fade, so that a mix-up of two balls heals
 STRONGEST_EVIDENCE = 9.0  # log odds; errors repeat from view to view, so certainty stops here
 
-_DISC = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) < PAINT_RADII * CROP_RADIUS_PX
+DISC = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) < PAINT_RADII * CROP_RADIUS_PX
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    log_odds: Floats  # of each look
+    log_odds: Floats  # a row for each tint, a column for each look
     paint: Floats  # Lab
     weight: float = 1.0  # the number of readings in it
 
@@ -44,7 +45,7 @@ class View:
         )
 
     def gap(self, other: "View") -> float:
-        return float(np.abs(self.log_odds - other.log_odds)[: PLAIN.stop].max())
+        return float(np.abs(self.log_odds - other.log_odds)[0, : PLAIN.stop].max())
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +73,23 @@ class Appearance:
 
     def known_as(self, looks: set[str]) -> "Appearance":
         """This ball, once a person has said that it has one of these looks."""
-        log_odds = np.array([0.0 if look in looks else -2 * STRONGEST_EVIDENCE for look in LOOKS])
-        return Appearance((View(log_odds, self.paint, REMEMBERED_READINGS),))
+        log_odds = [0.0 if look in looks else -2 * STRONGEST_EVIDENCE for look in LOOKS]
+        return Appearance((View(np.tile(log_odds, (len(TINTS), 1)), self.paint, REMEMBERED_READINGS),))
+
+    @property
+    def odds(self) -> Floats:
+        """The probability of each look, within its family, if the camera's colours are true."""
+        return np.asarray(self.tinted_odds[0])
 
     @cached_property
-    def odds(self) -> Floats:
-        """The probability of each look, within its family."""
+    def tinted_odds(self) -> Floats:
+        """The same for each tint."""
         trust = np.array([view.weight / (view.weight + 1) for view in self.views])
         trust /= trust.max()
-        piled = trust @ np.array([view.log_odds for view in self.views]) / np.sqrt(trust.sum())
+        piled = np.tensordot(trust, [view.log_odds for view in self.views], 1) / np.sqrt(trust.sum())
         for family in FAMILIES:
-            piled[family] = np.maximum(piled[family] - piled[family].max(), -STRONGEST_EVIDENCE)
-        return _within_families(np.exp(piled))
+            piled[:, family] -= piled[:, family].max(axis=1, keepdims=True)
+        return _within_families(np.exp(np.maximum(piled, -STRONGEST_EVIDENCE)))
 
     @cached_property
     def paint(self) -> Floats:
@@ -105,9 +111,14 @@ class BallReader:
         if not len(centres):
             return []
         crops = np.stack([crop(bgr, x, y, radius) for (x, y), radius in zip(centres, radii, strict=True)])
-        odds = _within_families(self._network.run(crops).astype(np.float64) + np.finfo(np.float32).tiny)
-        readings = zip(np.log(odds + READER_ERROR), paints(crops), strict=True)
-        return [Appearance((View(log_odds, paint),)) for log_odds, paint in readings]
+        odds = np.array([self._network.run(copies) for copies in cured(crops)], np.float64)
+        return list(map(reading, odds, paints(crops)))
+
+
+def reading(odds: Floats, paint: Floats) -> Appearance:
+    """One sight of a ball, from the reader's answer under each tint."""
+    doubt = -np.log(_within_families(odds + np.finfo(np.float32).tiny))
+    return Appearance((View(-BELIEVED_LOG_ODDS * np.log1p(doubt / BELIEVED_LOG_ODDS), paint),))
 
 
 def likeness(a: Appearance, b: Appearance) -> float:
@@ -139,7 +150,7 @@ def crop(bgr: Image, x: float, y: float, radius_px: float, side_px: int = CROP_P
 
 def paint_pixels(crops: Image) -> Image:
     """For each crop, the pixels that show the ball's paint."""
-    pixels = crops[:, _DISC]
+    pixels = crops[:, DISC]
     order = np.argsort(np.ptp(pixels, axis=2), axis=1, kind="stable")[:, -round(PAINT_SHARE * pixels.shape[1]) :]
     return np.take_along_axis(pixels, order[..., None], axis=1)
 

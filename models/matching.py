@@ -6,8 +6,15 @@ from scipy.optimize import linear_sum_assignment
 from models.arrays import Floats
 
 
-def match(single: Floats, shared: Floats) -> tuple[Floats, float]:
-    """The odds of each name for each ball, and the log weight of the best naming as a whole.
+def best_weight(single: Floats, shared: Floats) -> float:
+    """The log weight of the best naming as a whole. The arguments are those of `match`, and it is far cheaper."""
+    pooled = np.logaddexp.reduce(shared, axis=1)
+    gains = np.maximum(single - pooled[:, None], 0)
+    return float(pooled.sum() + gains[linear_sum_assignment(gains, maximize=True)].sum())
+
+
+def match(single: Floats, shared: Floats) -> Floats:
+    """The odds of each name for each ball.
 
     Both arguments hold log weights, a row for each ball. Only one ball may take a column of `single`; any number may
     take a column of `shared`. The odds have the columns of both, and weigh each choice by the best naming that
@@ -28,4 +35,4 @@ def match(single: Floats, shared: Floats) -> tuple[Floats, float]:
     regret = (move + chain.T)[taken[:balls]]
     spare = regret[:, names:].min(axis=1) + pooled
     odds = np.exp(np.hstack([-regret[:, :names], shared - spare[:, None]]))
-    return odds / odds.sum(axis=1, keepdims=True), -float(cost[rows, taken].sum())
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

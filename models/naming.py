@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,11 @@ from models.appearance import Appearance, BallReader, likeness
 from models.arrays import Floats, Image
 from models.detector import Detection
 from models.errors import ModelError
-from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, Scheme, group_of, paint_of
-from models.matching import match
+from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, group_of, paint_of
+from models.matching import best_weight, match
 from models.palette import Palette
 from models.racks import racks
+from models.tints import TINTS
 
 __all__ = ["Appearance", "BallNamer", "BallReader", "Naming", "Palette", "likeness", "name_pins"]
 
@@ -24,7 +26,8 @@ SURE_CUE = 0.25  # of two white balls, one is still called the cue ball
 SURE_GROUP = 0.85
 SURE_TO_LEARN = 0.9  # the palette must not learn its own mistakes
 STRANGER = 0.001  # the weight of being none of the set: a false detection, or a ball from another table
-STRONGEST_SCHEME_MEMORY = 5.0  # log odds; one clear layout outweighs it when the club changes its balls
+NEGLIGIBLE = 5.0  # log odds below the best outlook
+MOST_OUTLOOKS = 24  # worked out in full; where more are likely, they nearly all agree
 PINS_OF_A_COLOUR = {"black": 2}
 
 
@@ -33,6 +36,17 @@ class Naming:
     name: str  # of the ball, or "solid", "stripe" or "unknown"
     confidence: float  # the probability of that answer; for "unknown", of the likeliest name
     odds: dict[str, float]  # of every name in play; what is missing from 1 is the chance of a stranger
+
+
+@dataclass(frozen=True)
+class _Outlook:
+    """The table as it seems under one scheme, tint and size of rack."""
+
+    scheme: str
+    tint: str
+    single: Floats  # the arguments of `match`
+    shared: Floats
+    log_weight: float  # how well it explains what is seen
 
 
 class BallNamer:
@@ -59,20 +73,22 @@ class BallNamer:
         """A naming for each appearance. Give all the balls on the table at once: each rules names out for the rest."""
         if not appearances:
             return []
-        outcomes = self._outcomes(appearances)
-        weights = np.array([weight + self._scheme_prior(scheme) for scheme, _, weight in outcomes])
-        odds = np.average([odds for _, odds, _ in outcomes], axis=0, weights=np.exp(weights - weights.max()))
+        outlooks = self._outlooks(appearances)
+        weights = np.array([o.log_weight + self._scheme_prior(o.scheme) + self._tint_prior(o.tint) for o in outlooks])
+        likely = [
+            index for index in np.argsort(-weights)[:MOST_OUTLOOKS] if weights[index] > weights.max() - NEGLIGIBLE
+        ]
+        matched = [match(outlooks[index].single, outlooks[index].shared)[:, :-1] for index in likely]
+        odds = np.average(matched, axis=0, weights=np.exp(weights[likely] - weights.max()))
         return [self._answer(row, choice) for row, choice in zip(odds, self._choices(odds), strict=True)]
 
     def learn(self, appearances: Sequence[Appearance], namings: Sequence[Naming]) -> None:
         """Take the sure names of one layout into the palette. Call it about once a shot."""
         if not appearances:
             return
-        weights: dict[str, float] = {}
-        for scheme, _, weight in self._outcomes(appearances):
-            weights[scheme] = max(weight, weights.get(scheme, -np.inf))
-        best = max(weights.values())
-        palette = self.palette.with_schemes({s: max(w - best, -STRONGEST_SCHEME_MEMORY) for s, w in weights.items()})
+        ranked = sorted(self._outlooks(appearances), key=lambda outlook: outlook.log_weight)  # so the best one stays
+        schemes, tints = {o.scheme: o.log_weight for o in ranked}, {o.tint: o.log_weight for o in ranked}
+        palette = self.palette.with_layout(schemes, tints)
         for appearance, naming in zip(appearances, namings, strict=True):
             if naming.name in self._names and naming.confidence >= SURE_TO_LEARN:
                 palette = palette.with_sighting(appearance.paint, naming.name)
@@ -87,7 +103,7 @@ class BallNamer:
         name = name.split("#")[0]
         if name not in self._names:
             raise ModelError(f"No ball in play is called {name!r}; choose from {', '.join(self._names)}.")
-        believed = self._names[int(np.argmax(self._look_weights([appearance], self._schemes[self.scheme])))]
+        believed = self._names[int(appearance.odds[self._looks(self.scheme)].argmax())]
         # A stripe that was taken for the cue ball shows too little of its colour to teach it.
         if paint_of(believed) != paint_of(name) and not (believed == "cue" and group_of(name) == "stripe"):
             self.palette = self.palette.with_correction(appearance.paint, name)
@@ -96,23 +112,23 @@ class BallNamer:
     def _scheme_prior(self, scheme: str) -> float:
         return float(np.log(self._schemes[scheme].share)) + self.palette.schemes.get(scheme, 0.0)
 
-    def _look_weights(self, appearances: Sequence[Appearance], scheme: Scheme) -> Floats:
-        looks = [LOOKS.index(scheme.looks[name]) for name in self._names]
-        return np.log([appearance.odds[looks] for appearance in appearances])
+    def _tint_prior(self, tint: str) -> float:
+        return float(np.log(TINTS[tint].share)) + self.palette.tints.get(tint, 0.0)
 
-    def _outcomes(self, appearances: Sequence[Appearance]) -> list[tuple[str, Floats, float]]:
-        """For each scheme and size of rack: the odds of each ball's names, and how well it explains the table."""
-        venue = [[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances]
+    def _looks(self, scheme: str) -> list[int]:
+        return [LOOKS.index(self._schemes[scheme].looks[name]) for name in self._names]
+
+    def _outlooks(self, appearances: Sequence[Appearance]) -> list[_Outlook]:
+        venue = np.array([[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances])
         expected = racks(self._names, self._repeated, len(appearances), self._highest)
         stranger = np.full((len(appearances), 1), np.log(STRANGER))
-        outcomes = []
-        for title, scheme in self._schemes.items():
-            weights = self._look_weights(appearances, scheme) + venue
-            for rack in expected:
-                single, shared = np.hsplit(weights + rack.log_odds, [self._single])
-                odds, weight = match(single, np.hstack([shared, stranger]))
-                outcomes.append((title, odds[:, :-1], weight + rack.log_weight))
-        return outcomes
+        log_odds = np.log([seen.tinted_odds for seen in appearances])
+        outlooks = []
+        for scheme, (row, tint), rack in product(self._schemes, enumerate(TINTS), expected):
+            weights = np.hstack([log_odds[:, row, self._looks(scheme)] + venue + rack.log_odds, stranger])
+            single, shared = weights[:, : self._single], weights[:, self._single :]
+            outlooks.append(_Outlook(scheme, tint, single, shared, best_weight(single, shared) + rack.log_weight))
+        return outlooks
 
     def _choices(self, odds: Floats) -> list[int | None]:
         """The index of each ball's name, with no single name given twice."""

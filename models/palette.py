@@ -13,7 +13,8 @@ REMEMBERED_SIGHTINGS = 20.0  # a colour follows the light of the day at this pac
 HALF_TRUSTED_SIGHTINGS = 3.0
 CORRECTION_EVIDENCE = 14.0  # log odds for an exact match with a corrected ball: more than the reader can ever hold
 CORRECTION_REACH = 0.8  # paint spreads; it must not spill onto a similar ball
-SCHEME_PACE = 0.2  # the share of the belief in a scheme that one layout replaces
+BELIEF_PACE = 0.2  # the share of the belief in a scheme or a tint that one layout replaces
+STRONGEST_BELIEF = 5.0  # log odds; one clear layout outweighs it when the club changes its balls
 
 
 class Swatch(BaseModel):
@@ -31,6 +32,7 @@ class Palette(BaseModel):
     ball_set: str = "pool"
     swatches: dict[str, Swatch] = {}  # by the name of the ball; a stripe shares its solid's
     schemes: dict[str, float] = {}  # log odds of each colour scheme, beside the best one's
+    tints: dict[str, float] = {}  # and of each tint of the camera
 
     def evidence(self, paint: Floats, name: str) -> float:
         """Log odds that a ball of this colour has this name's paint; 0 where that paint has never been seen."""
@@ -57,14 +59,19 @@ class Palette(BaseModel):
         kept = {key: s for key, s in self.swatches.items() if paint_gap(paint, np.array(s.lab)) > CORRECTION_REACH}
         return self._with(kept, name, paint, REMEMBERED_SIGHTINGS, corrected=True)
 
-    def with_schemes(self, log_odds: dict[str, float]) -> "Palette":
-        blended = {
-            scheme: (1 - SCHEME_PACE) * self.schemes.get(scheme, 0.0) + SCHEME_PACE * value
-            for scheme, value in log_odds.items()
-        }
-        best = max(blended.values())
-        return self.model_copy(update={"schemes": {scheme: value - best for scheme, value in blended.items()}})
+    def with_layout(self, schemes: dict[str, float], tints: dict[str, float]) -> "Palette":
+        """Take in the log odds that one layout gives to each scheme and each tint."""
+        return self.model_copy(update={"schemes": _blend(self.schemes, schemes), "tints": _blend(self.tints, tints)})
 
     def _with(self, others: dict[str, Swatch], name: str, lab: Floats, sightings: float, corrected: bool) -> "Palette":
         swatch = Swatch(lab=tuple(lab.round(2).tolist()), sightings=sightings, corrected=corrected)
         return self.model_copy(update={"swatches": others | {paint_of(name): swatch}})
+
+
+def _blend(old: dict[str, float], new: dict[str, float]) -> dict[str, float]:
+    best = max(new.values())
+    blended = {
+        key: (1 - BELIEF_PACE) * old.get(key, 0.0) + BELIEF_PACE * max(value - best, -STRONGEST_BELIEF)
+        for key, value in new.items()
+    }
+    return {key: value - max(blended.values()) for key, value in blended.items()}

@@ -60,8 +60,14 @@ def bgr(hue_degrees: float, saturation: float, value: float) -> Vec:
 
 
 def shade_of(hue: str, rng: Random, spread: float = 1.0) -> Vec:
-    """One maker's version of a colour; a spread of 0 gives the usual one."""
-    return bgr(*((low + high) / 2 + (high - low) * spread * (rng.random() - 0.5) for low, high in HUES[hue]))
+    """One maker's version of a colour. A spread of 0 gives the usual one, and one over 1 goes beyond the ranges."""
+    angle, *shares = ((low + high) / 2 + (high - low) * spread * (rng.random() - 0.5) for low, high in HUES[hue])
+    return bgr(angle, *(min(max(share, 0.0), 1.0) for share in shares))
+
+
+def any_spread(rng: Random) -> float:
+    """Some cameras show a yellow ball as amber and a pink one as nearly red. A reader must not be too sure."""
+    return rng.triangular(0.8, 2.4, 1.2)
 
 
 def paint_set(scheme: str, rng: Random, spread: float = 1.0) -> dict[str, Paint]:
@@ -70,7 +76,7 @@ def paint_set(scheme: str, rng: Random, spread: float = 1.0) -> dict[str, Paint]
     shades = {hue: shade_of(hue, rng, spread) for hue in dict.fromkeys([*hues.values(), "black"])}
     if dark:
         shades["purple"] = shade_of("lilac", rng, spread)
-    ivory = bgr(54, rng.uniform(0.02, 0.1 + 0.26 * spread), rng.uniform(0.88, 1.0))
+    ivory = bgr(54, rng.uniform(0.02, 0.1 + 0.26 * min(spread, 1)), rng.uniform(0.88, 1.0))
     disc, ink = (shades["black"], ivory) if dark and rng.random() < 0.6 else (ivory, shades["black"])
     stripe, disc_size, on_ends = rng.uniform(0.46, 0.66), rng.uniform(0.34, 0.48), rng.random() < 0.3 * spread
     paints = {}

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from models.scene.ballsets import PIN_NAMES, SCHEMES, any_orientation, paint_set, plain_name
+from models.scene.ballsets import PIN_NAMES, SCHEMES, any_orientation, any_spread, paint_set, plain_name
 from models.scene.camera import Camera, looking_at, project
 from models.scene.canvas import Canvas, Solid
 from models.scene.clutter import cloth_marks, lettering, people_and_chalk, scatter, triangle
@@ -75,7 +75,9 @@ def render_crop(seed: int, scheme: str) -> Still:
     """One ball, listed first, in the middle of a picture that may hold its neighbours."""
     rng = Random(f"crop {seed}")
     radius_px = 4 * 3.5 ** rng.random()
-    stage = _Stage(rng, scheme, round(CROP_SIDE_RADII * radius_px), radius_px, overhang_radii=-1.0)
+    stage = _Stage(
+        rng, scheme, round(CROP_SIDE_RADII * radius_px), radius_px, overhang_radii=-1.0, spread=any_spread(rng)
+    )
     stage.add_ball(stage.middle, rng.choice(list(SCHEMES[scheme])))
     for _ in range(rng.choice([0, 0, 0, 1, 2, 6])):
         stage.add_ball(stage.beside(stage.middle))
@@ -101,7 +103,9 @@ def _any_camera(rng: Random, target: Vec, size_px: int, px_per_mm: float) -> Cam
 class _Stage:
     """A patch of table that is filled with things and then photographed."""
 
-    def __init__(self, rng: Random, scheme: str, size_px: int, radius_px: float, overhang_radii: float) -> None:
+    def __init__(
+        self, rng: Random, scheme: str, size_px: int, radius_px: float, overhang_radii: float, spread: float = 1.0
+    ) -> None:
         self.rng, self.scheme, self.radius_px = rng, scheme, radius_px
         self.table = TABLES["12ft" if scheme == "snooker" else rng.choice(["7ft", "9ft"])]
         self.radius = self.table.ball_radius
@@ -110,7 +114,7 @@ class _Stage:
         self.middle = _onto_table(self.table, anywhere, overhang_radii * self.radius)
         target = raised(scatter(rng, self.middle, 0.5 * self.radius / radius_px), self.radius)
         self.camera = _any_camera(rng, target, size_px, radius_px / self.radius)
-        self.paints, self.pin_style = paint_set(scheme, rng), any_pin_style(rng)
+        self.paints, self.pin_style = paint_set(scheme, rng, spread), any_pin_style(rng)
         self.cloth = random_cloth(rng, "green") if scheme == "snooker" and rng.random() < SNOOKER_ON_GREEN else None
         self.camouflaged: list[str] = []
         if rng.random() < CAMOUFLAGE_SHARE:

@@ -4,10 +4,9 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
+from models.tints import colour_matrix
 
 LEVELS = np.linspace(0, 1, 256)
-GREY = np.tile([0.114, 0.587, 0.299], (3, 1))
-ABOUT_GREY = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]) / np.sqrt(3)
 
 
 def placement(rng: np.random.Generator, source_xy: Floats, target_xy: Floats, scale: float, stretch: float) -> Floats:
@@ -21,9 +20,8 @@ def placement(rng: np.random.Generator, source_xy: Floats, target_xy: Floats, sc
 
 def recolour(rng: np.random.Generator, bgr: Image, hue_rad: float, strength: float = 1.0) -> Image:
     """Turn the hue by the given angle, and draw a saturation, white balance, exposure and tone curve."""
-    turn = np.eye(3) + np.sin(hue_rad) * ABOUT_GREY + (1 - np.cos(hue_rad)) * ABOUT_GREY @ ABOUT_GREY
     saturation, exposure, gamma, *balance = np.exp(strength * rng.normal(0, [0.2, 0.22, 0.18, 0.06, 0.03, 0.06]))
-    mix = (GREY + saturation * (np.eye(3) - GREY)) @ turn * np.array(balance)[:, None] * exposure
+    mix = colour_matrix(hue_rad, saturation) * np.array(balance)[:, None] * exposure
     black = strength * rng.normal(0, 0.025)
     curve = np.clip(255 * (black + (1 - black) * LEVELS**gamma), 0, 255).astype(np.uint8)
     return cv2.LUT(cv2.transform(bgr, mix), curve)

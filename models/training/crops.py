@@ -8,17 +8,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from models.appearance import CROP_PX, CROP_RADIUS_PX, paint_pixels
+from models.appearance import CROP_PX, CROP_RADIUS_PX, DISC, paint_pixels
 from models.arrays import Image
-from models.looks import LOOKS, POOL_HUES
-from models.scene.ballsets import shade_of
+from models.looks import BLACK_ENDED_HUES, LOOKS, POOL_HUES
+from models.scene.ballsets import any_spread, shade_of
 from models.training.augment import degrade, placement, recolour
 from models.training.pictures import Picture
 
 CENTRE_ERROR_RADII = 0.07  # of the detector, and of a tracker that follows a rolling ball
 SIZE_ERROR = 0.08
-HUE_ERROR_RAD = 0.04  # any more and an orange ball would be called yellow
-REPAINTED_SHARE = 0.3  # of real crops
+HUE_ERROR_RAD = 0.055  # much more and an orange ball would be called yellow
+REPAINTED_SHARE = 0.35  # of real crops
 REPAINT_RADII = 1.15
 
 Looks = tuple[str, ...]
@@ -50,14 +50,20 @@ class Crops:
         affine = placement(rng, np.array([x, y]), target, scale, stretch=0.03)
         bgr = cv2.warpAffine(picture.bgr, affine, (CROP_PX, CROP_PX), borderMode=cv2.BORDER_REPLICATE)
         if repaint:
-            bgr, looks = repainted(bgr, looks, POOL_HUES[rng.integers(len(POOL_HUES))], Random(rng.random()))
-        bgr = recolour(rng, bgr, rng.normal(0, HUE_ERROR_RAD), strength=0.35 if picture.exact else 0.8)
+            hues = BLACK_ENDED_HUES if _has_black_end(bgr) else POOL_HUES
+            bgr, looks = repainted(bgr, looks, hues[rng.integers(len(hues))], Random(rng.random()))
+        bgr = recolour(rng, bgr, rng.normal(0, HUE_ERROR_RAD), strength=0.45 if picture.exact else 0.9)
         return (bgr if picture.exact else degrade(rng, bgr)), looks
 
     def _pick(self, rng: np.random.Generator, labels: list[Looks]) -> tuple[Picture, int, Looks]:
         looks = labels[rng.integers(len(labels))]
         examples = self._by_label[looks]
         return *examples[rng.integers(len(examples))], looks
+
+
+def _has_black_end(bgr: Image) -> bool:
+    darker, brighter = np.quantile(bgr[DISC].max(axis=1), [0.15, 0.95])
+    return bool(darker < 0.35 * brighter)
 
 
 def repainted(bgr: Image, looks: Looks, hue: str, rng: Random) -> tuple[Image, Looks]:
@@ -73,7 +79,7 @@ def repainted(bgr: Image, looks: Looks, hue: str, rng: Random) -> tuple[Image, L
     purity = yellowness / np.maximum(pixels[..., 2], 1) / (paint_yellowness / paint[2])  # ivory ends have little
     amount = np.clip(yellowness / paint_yellowness, 0, 1.2) * np.clip((purity - 0.15) / 0.45, 0, 1)
     amount[np.hypot(*(np.indices(amount.shape) - (CROP_PX - 1) / 2)) > REPAINT_RADII * CROP_RADIUS_PX] = 0
-    shade = np.array(shade_of(hue, rng)) * paint[2] / 255
+    shade = np.array(shade_of(hue, rng, any_spread(rng))) * paint[2] / 255
     result = np.clip(pixels + amount[..., None] * (shade - paint), 0, 255).astype(np.uint8)
     return result, tuple(new for look in looks if (new := look.replace("yellow", hue)) in LOOKS)
 

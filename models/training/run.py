@@ -24,7 +24,7 @@ from models.training.plan import Plan
 from models.training.tiles import tile_batch
 
 TILES_PER_STEP = (22, 10)  # rendered, real
-CROPS_PER_STEP = (48, 48, 32)  # from rendered tiles, rendered close-ups, real pictures
+CROPS_PER_STEP = (36, 56, 36)  # from rendered tiles, rendered close-ups, real pictures
 CLOSE_UPS_PER_TILE = 4
 DRAFT_FILE = "draft.onnx"
 DRAFT_SHARE = 0.15  # steps for a draft, for each step of the training that then dwells on its mistakes

@@ -5,22 +5,21 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from models.appearance import DISTINCT_VIEWS, READER_ERROR, Appearance, View, likeness
+from models.appearance import DISTINCT_VIEWS, Appearance, likeness, reading
 from models.errors import ModelError
-from models.looks import BALL_SETS, FAMILIES, LOOKS
-from models.matching import match
+from models.looks import BALL_SETS, LOOKS
+from models.matching import best_weight, match
 from models.naming import BallNamer, Palette
+from models.tints import TINTS
 
 GREY = (50.0, 0.0, 0.0)
 
 
-def seen(odds, paint=GREY):
-    """One reading: a look, or the probabilities of several."""
-    odds = {odds: 1.0} if isinstance(odds, str) else odds
-    values = np.array([odds.get(look, 0.0) for look in LOOKS]) + 1e-12
-    for family in FAMILIES:
-        values[family] /= values[family].sum()
-    return Appearance((View(np.log(values + READER_ERROR), np.array(paint)),))
+def seen(odds, paint=GREY, **tinted):
+    """One reading: a look, or the probabilities of several. Keywords give other readings under a tint."""
+    answers = [tinted.get(tint, odds) for tint in TINTS]
+    answers = [{answer: 1.0} if isinstance(answer, str) else answer for answer in answers]
+    return reading(np.array([[answer.get(look, 1e-5) for look in LOOKS] for answer in answers]), np.array(paint))
 
 
 def names(namer, *readings):
@@ -46,6 +45,21 @@ def test_purple_is_the_4_beside_an_orange_ball_and_the_5_beside_a_pink_one():
 
 def test_a_clear_ball_settles_a_doubtful_one():
     assert names(BallNamer("pool"), "white", "red", {"red": 0.7, "orange": 0.3}) == ["cue", "3", "5"]
+
+
+def test_of_several_balls_that_all_seem_brown_the_brownest_is_the_brown():
+    readings = [{"plain brown": 1.0, "plain red": red} for red in (0.004, 1e-7, 0.01)]
+    assert names(BallNamer("snooker"), "plain cue", *readings) == ["cue", "red", "brown", "red"]
+
+
+def test_a_tint_that_some_balls_betray_is_applied_to_the_others_and_remembered():
+    layout = [seen("red", vivid="pink"), seen("red", vivid="red"), seen({"orange": 0.8, "yellow": 0.1}, vivid="yellow")]
+    layout, namer = [*layout, seen("white")], BallNamer("pool")
+    assert names(namer, layout[2]) == ["5"]
+    assert names(namer, *layout) == ["4", "3", "1", "cue"]
+    for _ in range(10):
+        namer.learn(layout, namer.name(layout))
+    assert names(BallNamer("pool", namer.palette.model_copy(update={"swatches": {}})), layout[2]) == ["1"]
 
 
 def test_doubt_is_answered_with_the_group_or_unknown():
@@ -133,6 +147,6 @@ def test_match_agrees_with_trying_every_naming(seed):
     for naming in permutations([0, 1, 2, 3, 4, 4, 4], 3):
         chosen = (range(3), list(naming))
         best[chosen] = np.maximum(best[chosen], weights[chosen].sum())
-    odds, weight = match(single, shared)
-    assert weight == pytest.approx(best.max())
+    odds = match(single, shared)
+    assert best_weight(single, shared) == pytest.approx(best.max())
     assert odds == pytest.approx(np.exp(best) / np.exp(best).sum(axis=1, keepdims=True))
