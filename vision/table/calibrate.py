@@ -7,7 +7,8 @@ import numpy as np
 from vision.arrays import Picture
 from vision.table.calibration import NOSE_HEIGHT_MM, Calibration
 from vision.table.camera import fit_pose
-from vision.table.search import find_table, table_at
+from vision.table.given import table_at
+from vision.table.search import SURE_MERIT, find_table
 from vision.table.spec import HEAD_DIRECTIONS, NoTable, TableSpec
 
 _SMALLEST_PICTURE_PX = 64  # on its shorter side: a ball would be a pixel or two
@@ -20,12 +21,12 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
     if min(picture.shape[:2]) < _SMALLEST_PICTURE_PX:
         raise NoTable("The picture is too small to show a table: use a video of at least 640 by 360.")
     if spec.corners is not None:
-        found = table_at(picture, np.reshape(spec.corners, (4, 2)).astype(float), spec.size_mm)
-    elif seen := find_table(picture, spec.size_mm):
-        found = seen
+        outline, errors_mm = table_at(picture, np.reshape(spec.corners, (4, 2)).astype(float), spec.size_mm)
+        doubtful = False
+    elif found := find_table(picture, spec.size_mm):
+        outline, errors_mm, doubtful = found.survey.outline, found.errors_mm, found.merit < SURE_MERIT
     else:
         raise NoTable("No table was found in the picture: bring all four cushions into view, or give --corners.")
-    outline = found.outline
     pose = fit_pose(outline.lens.straighten(outline.corners_px), spec.size_mm, NOSE_HEIGHT_MM)
     calibration = Calibration(
         length_mm=spec.size_mm[0],
@@ -34,8 +35,9 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
         size_wh=(picture.shape[1], picture.shape[0]),
         lens=outline.lens,
         projection=pose.projection.tolist(),
-        errors_mm=found.errors_mm.round(1).tolist(),
+        errors_mm=errors_mm.round(1).tolist(),
         size_known=spec.table is not None,
+        doubtful=doubtful,
     )
     return _headed(calibration, spec.head)
 

@@ -47,6 +47,7 @@ class Calibration(BaseModel):
     errors_mm: tuple[float, float, float, float]  # how far each nose line may be off, in the order of CUSHIONS
     head_known: bool = False
     size_known: bool = True  # False while the size is only that of the ball set's usual table
+    doubtful: bool = False  # the picture showed the table poorly, so a later one is worth a look
 
     @cached_property
     def _camera(self) -> _Camera:

@@ -10,7 +10,7 @@ from vision.table.calibration import Calibration, table_corners
 _FOCALS = np.geomspace(0.4, 12.0, 240)  # in half diagonals: from a fisheye to a television zoom
 _USUAL_FOCAL = 1.7  # half diagonals: a 60 degree view
 _FOCAL_SPREAD = 0.6  # natural log: lenses differ, and pictures are cropped
-_USUAL_DISTANCE = 1.2  # table lengths from its centre: a ceiling, or a wall behind the players
+_USUAL_DISTANCE = 1.0  # table lengths from its centre: a ceiling, or a wall behind the players
 _DISTANCE_SPREAD = 0.5  # natural log
 _SQUASH_SPREAD = 0.015  # share: tables differ from their nominal shape, and pixels from square
 _SKEW_SPREAD = 0.008  # radians: what a crop or a few pixels' error does to the table's right angles

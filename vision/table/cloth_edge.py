@@ -5,39 +5,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.arrays import Floats, Picture
+from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import NOSE_HEIGHT_MM
+from vision.table.cloth import bed_colours, cloth_likeness, is_bare, norm
 from vision.table.outline import EdgePoints, Outline, fitted
-from vision.table.strips import ALONG, STATIONS, Strip, shifted
+from vision.table.strips import ALONG, STATIONS, Strip, shifted, typical
 
 CUSHION_MM = 50.0  # from the nose to the rail: 2 inches on most tables
 
 _COLUMNS = 120
 _MOST_CANDIDATES, _RIVAL = 3, 0.22  # on a side; and the share of the best one's evidence that earns a second look
 _SHADOW_MM = 25.0  # the dark band under a nose, seen from straight above
-_HUE_SPREAD = 0.22  # radians in BGR: mixed lamps change a cloth's colour this much
-_MOST_SHEEN = 0.5  # white light, as a share of the cloth's strongest channel, that a far cushion's top reflects
-_LIT = (0.3, 0.6)  # of the bed's brightness: from surely not lit cloth to surely so
-_GLARING = (1.5, 2.0)  # and from surely cloth to surely something paler
 _WIDEST_MM = 75.0  # that a cushion may seem from above
 _HIDING_LEANS = (-0.9, -0.3)  # from a face surely hidden to one surely not
 _CLEAR_NOSE = 0.06  # rise in log brightness
 _CLEAR_EDGE = 0.2  # change of colour, as a share of the cloth's, beyond which an edge is no surer
 _FAINTEST_EDGE = 0.05  # the same share
+_LEAST_EVIDENCE = 0.12  # of 1, to be worth a survey
+_FEWEST_BARE = 9  # stations
 _ON_EDGE_PX = 1.2  # a point this near the fitted line supports it
-
-
-def cloth_likeness(colours: Floats, cloth: Floats) -> Floats:
-    """1 for lit cloth of this colour, 0 for anything else."""
-    cloth_norm = _norm(cloth) + 1e-3
-    tint = cloth / cloth_norm[..., None]
-    white = 1 - tint * tint.sum(axis=-1, keepdims=True)  # the part of white light that this cloth lacks
-    sheen = _dot(colours, white) / (_dot(white, white) + 0.02)
-    colours = colours - np.clip(sheen, 0, _MOST_SHEEN * cloth.max(axis=-1))[..., None]
-    along, norm = _dot(colours, tint), _norm(colours) + 1e-3
-    hue = np.exp(-(norm**2 - along**2) / (_HUE_SPREAD * norm) ** 2)
-    likeness: Floats = hue * np.interp(along / cloth_norm, [*_LIT, *_GLARING], [0, 1, 1, 0])
-    return likeness
 
 
 def face_shown(leans: Floats) -> Floats:
@@ -53,28 +39,39 @@ class Sighting:
     rivals: list[EdgePoints]  # others that are not much less likely
     evidence: float  # for the likeliest: up to 1
 
+    @property
+    def is_plain(self) -> bool:
+        return self.evidence >= _LEAST_EVIDENCE
+
 
 def search(picture: Picture, rough: Outline, doubt_mm: Floats) -> Sighting:
     """Looks for the edge, where each rough side may be `doubt_mm` from its nose."""
-    sides = [_search_side(picture, rough, side, float(doubt_mm[side])) for side in range(4)]
+    cloth = np.median(bed_colours(picture, rough), axis=0)
+    sides = [_search_side(picture, rough, side, float(doubt_mm[side]), cloth) for side in range(4)]
     rivals = [edge for edges, _ in sides for edge in edges[1:]]
     return Sighting([edges[0] for edges, _ in sides], rivals, sum(evidence for _, evidence in sides) / 4)
 
 
-def _search_side(picture: Picture, rough: Outline, side: int, doubt_mm: float) -> tuple[list[EdgePoints], float]:
+def _search_side(
+    picture: Picture, rough: Outline, side: int, doubt_mm: float, cloth: Floats
+) -> tuple[list[EdgePoints], float]:
     dark_mm = _SHADOW_MM + NOSE_HEIGHT_MM * float(np.clip(rough.lean[side], 0, 5))
     span_mm = -doubt_mm - dark_mm - CUSHION_MM, doubt_mm + 1.5 * dark_mm + 2 * CUSHION_MM
     strip = Strip.cut(picture, rough, side, span_mm, _COLUMNS)
-    cloth = _bed_colours(strip)
-    change, likeness = _change(strip, cloth) * strip.seen, cloth_likeness(strip.colours, cloth)
+    local, bare = _bed_beside(strip, cloth)
+    change, likeness = _change(strip, local) * strip.seen, cloth_likeness(strip.colours, local)
     course = _best_course(strip, np.tanh(change / _CLEAR_EDGE) * shifted(likeness, -2 * strip.gap), doubt_mm)
     columns = np.clip(np.arange(_COLUMNS) + course[:, None], 0, _COLUMNS - 1)
-    profiles = [_typical(np.take_along_axis(values, columns, 1)) for values in (change, likeness, strip.brightening())]
+    straight = (np.take_along_axis(values, columns, 1) for values in (change, likeness, strip.brightening()))
+    profiles = [typical(values[bare]) for values in straight]
     evidence = _evidence(strip, dark_mm, *profiles)
     best, *others = np.argsort(-evidence)[:_MOST_CANDIDATES]
     chosen = [best, *(column for column in others if evidence[column] > _RIVAL * evidence[best])]
     within_mm = strip.step_mm + strip.pixel_mm
-    edges = [strip.peaks(change, strip.out_mm[columns[:, column]], within_mm, _FAINTEST_EDGE) for column in chosen]
+    edges = [
+        strip.peaks(change * bare[:, None], strip.out_mm[columns[:, column]], within_mm, _least(profiles[0][column]))
+        for column in chosen
+    ]
     return edges, float(evidence[best])
 
 
@@ -94,7 +91,8 @@ def _evidence(strip: Strip, dark_mm: float, change: Floats, likeness: Floats, br
     nose = _around(brightening, -widest, -max(half, 2 * gap)).max(axis=1)
     earlier = np.maximum.accumulate(peaks)
     on_bed = _around(earlier, *[-widest - gap - strip.columns(dark_mm * (1 - hidden))] * 2)[:, 0]
-    on_cushion = _around(peaks, -max(widest if hidden > 0.5 else half, gap), -gap).max(axis=1)
+    leaving = peaks * (1 - 0.5 * _around(likeness, gap, gap + half).mean(axis=1))  # a near nose has cloth beyond it
+    on_cushion = _around(leaving, -max(widest if hidden > 0.5 else half, gap), -gap).max(axis=1)
     evidence: Floats = (
         np.tanh(peaks / _CLEAR_EDGE)
         * (0.1 + 0.9 * cushion)
@@ -108,12 +106,13 @@ def _evidence(strip: Strip, dark_mm: float, change: Floats, likeness: Floats, br
 
 def trace(picture: Picture, outline: Outline) -> list[EdgePoints]:
     """Points on the edge, more finely, when the outline is already within a few pixels."""
-    edges = []
+    edges, cloth = [], np.median(bed_colours(picture, outline), axis=0)
     for side in range(4):
         reach_mm = 6 + 4 * float(outline.pixel_mm[side])
         strip = Strip.cut(picture, outline, side, (CUSHION_MM - 2 * reach_mm, CUSHION_MM + reach_mm), 48)
-        change = _change(strip, _bed_colours(strip))
-        edges.append(strip.peaks(change, CUSHION_MM, reach_mm * 0.6, _FAINTEST_EDGE))
+        change = _change(strip, cloth)
+        usual = typical(change)[abs(strip.out_mm - CUSHION_MM).argmin()]
+        edges.append(strip.peaks(change, CUSHION_MM, reach_mm * 0.6, _least(usual)))
     return edges
 
 
@@ -128,32 +127,23 @@ def fit(outline: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) -> 
     ]
 
 
-def _bed_colours(strip: Strip) -> Floats:
-    """The cloth's colour at each station; a running median passes over balls and arms."""
+def _bed_beside(strip: Strip, cloth: Floats) -> tuple[Floats, Flags]:
+    """The bed's colour at each station, passing over balls and players; and the stations where it is bare."""
     inner = strip.colours[:, : strip.colours.shape[1] // 8].mean(axis=1)
-    neighbours = abs(np.arange(STATIONS)[:, None] + np.arange(-6, 7))
-    neighbours = STATIONS - 1 - abs(STATIONS - 1 - neighbours)
-    colours: Floats = np.sort(inner[neighbours], axis=1)[:, 6:7]
-    return colours
+    bare = is_bare(inner, cloth)
+    if bare.sum() < _FEWEST_BARE:  # in deep shade, or under a lamp of another colour
+        bare[:] = True
+    nearest = np.argsort(abs(np.arange(STATIONS)[:, None] - np.flatnonzero(bare)), axis=1)[:, :_FEWEST_BARE]
+    return np.sort(inner[bare][nearest], axis=1)[:, None, _FEWEST_BARE // 2], bare
 
 
 def _change(strip: Strip, cloth: Floats) -> Floats:
-    return _norm(strip.rise(strip.colours)) / (_norm(cloth) + 10)
+    return norm(strip.rise(strip.colours)) / (norm(cloth) + 10)
 
 
-def _dot(first: Floats, second: Floats) -> Floats:
-    products: Floats = np.einsum("...c,...c", first, second)
-    return products
-
-
-def _norm(colours: Floats) -> Floats:
-    return np.sqrt(_dot(colours, colours))
-
-
-def _typical(values: Floats) -> Floats:
-    """The stations' middling value in each column, which passes over balls, arms and the side pocket."""
-    typical: Floats = np.sort(values, axis=0)[STATIONS // 4 : -STATIONS // 4].mean(axis=0)
-    return typical
+def _least(usual_change: float) -> float:
+    """The faintest change that counts as a point on an edge."""
+    return max(_FAINTEST_EDGE, usual_change / 4)
 
 
 def _around(profile: Floats, first: int, last: int) -> Floats:

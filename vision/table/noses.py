@@ -1,6 +1,7 @@
 """The cushions' noses: going outward, the shadow under each gives way to its lit top.
 
-That line is faint, and a near cushion has none. All four cushions are equally wide, though, so they vote on the width.
+That line is faint. A near cushion hides its shadow, and shows at most a slight step from the bed, up or down.
+All four cushions are equally wide, though, so they vote on the width.
 """
 
 from dataclasses import dataclass, replace
@@ -10,16 +11,21 @@ import numpy as np
 from vision.arrays import Floats, Picture
 from vision.table.cloth_edge import CUSHION_MM
 from vision.table.outline import EdgePoints, Outline
-from vision.table.strips import STATIONS, Strip
+from vision.table.strips import STATIONS, Strip, typical
 
 _WIDTHS_MM = np.arange(26.0, 84.0)  # a table taken for another size makes its cushions seem wider or narrower
 _WIDTH_SPREAD_MM = 16.0
 _CLIMBS_MM = np.arange(-2.0, 14.0)  # how much higher the rail is than the nose
 _USUAL_CLIMB_MM, _CLIMB_SPREAD_MM = 4.0, 5.0
 _ROUNDED = 0.65  # of that climb shows on a near cushion, whose rounded nose is seen at its highest
+_ROUNDING_SPREAD_MM = 3.5  # of height: snooker cushions are square at the top, and pool cushions slope
+_NEAR_LEAN = -0.35  # beyond this a cushion hides the darkest part of its shadow
+_NEAR_SLACK_MM = 2.0  # the step on a near cushion is shading, which may begin a little behind the nose
 _ALIKE_MM, _ALIKE_PX = 3.0, 0.7  # how far one table's cushions seem to differ in width
-_FAINTEST = 0.012  # rise in log brightness: less is noise, even along a whole cushion
+_FAINTEST = 0.012  # change of log brightness: less is noise, even along a whole cushion
 _CLEAR = 0.05  # and beyond this a nose is no surer
+_EDGE_BLUR_PX = 2.5  # a step this near the cloth's edge is part of it
+_LEAST_SUPPORT = 0.15  # of 1, for a step to be taken as the nose
 
 
 @dataclass(frozen=True)
@@ -28,49 +34,77 @@ class Cushions:
     noses: list[EdgePoints]  # of the sides on which one shows
 
 
+@dataclass(frozen=True)
+class _Steps:
+    """The lines along one cushion at which the brightness steps, going outward; then one dummy."""
+
+    strip: Strip
+    near: bool
+    widths_mm: Floats  # that the cushion has, if each is its nose
+    heights: Floats  # in log brightness; negative for a fall
+
+    @classmethod
+    def along(cls, picture: Picture, outline: Outline, side: int, edged: bool) -> "_Steps":
+        lean, pixel_mm = float(outline.lean[side]), float(outline.pixel_mm[side])
+        widest_mm = _WIDTHS_MM[-1] + _CLIMBS_MM[-1] * np.clip(lean, 0, 4)
+        span_mm = CUSHION_MM - widest_mm - 3 * pixel_mm, CUSHION_MM * (2 - edged)
+        strip, near = Strip.cut(picture, outline, side, span_mm, 110), edged and lean < _NEAR_LEAN
+        profile = typical(strip.brightening()) if near else _upper(strip.brightening())
+        sizes = abs(profile) if near else profile
+        middle = sizes[1:-1]
+        columns = 1 + np.flatnonzero((middle > sizes[:-2]) & (middle >= sizes[2:]) & (middle > _FAINTEST))
+        if near:
+            columns = columns[CUSHION_MM - strip.out_mm[columns] > _EDGE_BLUR_PX * pixel_mm]
+        return cls(strip, near, np.append(CUSHION_MM - strip.out_mm[columns], 0.0), np.append(profile[columns], 0.0))
+
+    @property
+    def clearness(self) -> Floats:
+        return np.tanh(abs(self.heights) / _CLEAR)
+
+    def votes(self, expected_mm: Floats) -> Floats:
+        """For each step and each guess, the support: a fine side's word counts for more than a coarse one's."""
+        spread_mm = _ALIKE_MM + _ALIKE_PX * self.strip.pixel_mm
+        strength = self.clearness * (0.7 + 0.3 * abs(self.heights) / (abs(self.heights).max() + 1e-9))
+        if self.near:
+            spread_mm -= _ROUNDING_SPREAD_MM * self.strip.outline.lean[self.strip.side]
+        votes: Floats = strength[:, None] * np.exp(-(((self.widths_mm[:, None] - expected_mm) / spread_mm) ** 2) / 2)
+        return _favouring_the_first(votes) if self.near else votes
+
+    def nose(self, choice: int) -> EdgePoints:
+        """Points on one step. They come from plain brightness, as the logarithm would pull them to the dark side."""
+        strip, height = self.strip, self.heights[choice]
+        rise = np.sign(height) * strip.rise(strip.luma) * (np.sign(height) * strip.brightening() > 0.3 * abs(height))
+        points = strip.peaks(rise, CUSHION_MM - self.widths_mm[choice], 2 + 1.5 * strip.pixel_mm, 1e-3)
+        return replace(points, slack_mm=_NEAR_SLACK_MM * self.near)
+
+
+def _favouring_the_first(support: Floats) -> Floats:
+    """The bed is plain, so where the width cannot tell, the nose is the first step."""
+    return np.concatenate([support[:1], support[1:] * (1 - np.maximum.accumulate(support, axis=0)[:-1])])
+
+
+def _upper(rises: Floats) -> Floats:
+    """A rise that half the stations show, as a player may hide the others."""
+    profile: Floats = np.sort(rises, axis=0)[STATIONS // 2 : -STATIONS // 6].mean(axis=0)
+    return profile
+
+
 def find_cushions(picture: Picture, outline: Outline, edged: list[bool]) -> Cushions:
     """`outline` takes the cushions to be of usual width. `edged` tells which sides rest on the cloth's outer edge."""
-    strips = [_strip(picture, outline, side, edged[side]) for side in range(4)]
-    rises = [strip.brightening() for strip in strips]
-    candidates = [_candidates(strip, rise) for strip, rise in zip(strips, rises, strict=True)]
-
+    sides = [_Steps.along(picture, outline, side, edged[side]) for side in range(4)]
     widths, climbs = (grid.ravel() for grid in np.meshgrid(_WIDTHS_MM, _CLIMBS_MM))
     leans = np.clip(outline.lean, -4, 4)
     expected = np.maximum(widths + climbs * np.where(leans < 0, _ROUNDED * leans, leans)[:, None], 0)
-    votes = [_votes(*candidates[side], expected[side], strips[side].pixel_mm) for side in range(4)]
+    votes = [steps.votes(guesses) for steps, guesses in zip(sides, expected, strict=True)]
     total = sum(vote.max(axis=0) for vote, counts in zip(votes, edged, strict=True) if counts) + 0.05
     unusual = ((widths - CUSHION_MM) / _WIDTH_SPREAD_MM) ** 2 + ((climbs - _USUAL_CLIMB_MM) / _CLIMB_SPREAD_MM) ** 2 / 4
     best = int(np.argmax(total * np.exp(-unusual / 4)))
 
     noses = []
-    for strip, rise, (seeming_mm, heights), vote in zip(strips, rises, candidates, votes, strict=True):
-        support = vote[:, best] if edged[strip.side] else np.tanh(heights / _CLEAR)
-        choice = int(np.argmax(support))
-        if support[choice] > 0.15:
-            within_mm = 2 + 1.5 * strip.pixel_mm
-            nose = strip.peaks(rise, CUSHION_MM - seeming_mm[choice], within_mm, 0.4 * heights[choice])
-            if len(nose.points_px) >= STATIONS / 3:
-                noses.append(replace(nose, out_mm=0.0))
+    for steps, vote, counts in zip(sides, votes, edged, strict=True):
+        support = vote[:, best] if counts else _favouring_the_first(steps.clearness)
+        if support.max() > _LEAST_SUPPORT:
+            nose = steps.nose(int(np.argmax(support)))
+            if len(nose.points_px) >= STATIONS / 4:
+                noses.append(nose)
     return Cushions(expected[:, best], noses)
-
-
-def _strip(picture: Picture, outline: Outline, side: int, edged: bool) -> Strip:
-    pixel_mm = float(outline.pixel_mm[side])
-    widest_mm = _WIDTHS_MM[-1] + _CLIMBS_MM[-1] * float(np.clip(outline.lean[side], 0, 4))
-    return Strip.cut(picture, outline, side, (CUSHION_MM - widest_mm - 3 * pixel_mm, CUSHION_MM * (2 - edged)), 110)
-
-
-def _candidates(strip: Strip, rise: Floats) -> tuple[Floats, Floats]:
-    """The cushion widths at which the brightness rises all along the side, and by how much; then one dummy."""
-    profile = np.sort(rise, axis=0)[STATIONS // 3 : -STATIONS // 4].mean(axis=0)
-    middle = profile[1:-1]
-    columns = 1 + np.flatnonzero((middle > profile[:-2]) & (middle >= profile[2:]) & (middle > _FAINTEST))
-    return np.append(CUSHION_MM - strip.out_mm[columns], 0.0), np.append(profile[columns], 0.0)
-
-
-def _votes(seeming_mm: Floats, heights: Floats, expected_mm: Floats, pixel_mm: float) -> Floats:
-    """For each candidate and each guess, the support: a fine side's word counts for more than a coarse one's."""
-    spread_mm = _ALIKE_MM + _ALIKE_PX * pixel_mm
-    strength = np.tanh(heights / _CLEAR) * (0.7 + 0.3 * heights / (heights.max() + 1e-9))
-    votes: Floats = strength[:, None] * np.exp(-(((seeming_mm[:, None] - expected_mm) / spread_mm) ** 2) / 2)
-    return votes

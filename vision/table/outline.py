@@ -12,7 +12,9 @@ from vision.table.camera import Pose, fit_pose, homography, transform
 from vision.table.lens import Lens
 
 OUTWARD = np.array([(-1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.0, -1.0)])  # side n runs from corner n to the next
+COARSEST_PIXEL_MM = 70.0  # a ball is no longer seen
 
+_ODDEST_POSE = 45.0  # cost: room for a picture stretched from 16:9 to square
 _EDGE_NOISE_PX = 0.4  # of a point found on an edge
 _BEND_SPREAD = 0.1  # lenses are plain more often than not
 _BEND_LIMITS = (-0.7, 0.07)  # from a fisheye to the pincushion of a long zoom
@@ -68,6 +70,11 @@ class Outline:
         camera = np.linalg.solve(self.pose.projection[:, :3], -self.pose.projection[:, 3])
         leans: Floats = ((table_corners(*self.size_mm) - camera[:2]) * OUTWARD).sum(axis=1) / camera[2]
         return leans
+
+    @property
+    def is_plausible(self) -> bool:
+        """Whether a camera could see a table so, and see balls on it."""
+        return bool(self.pose.cost < _ODDEST_POSE and self.pixel_mm.max() < COARSEST_PIXEL_MM)
 
     def quarter_turned(self) -> "Outline":
         """With the other two sides as the long ones."""

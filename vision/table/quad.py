@@ -1,5 +1,6 @@
 """The four-sided figure, straight through some lens, that best outlines a region with bites out of it."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import cv2
@@ -8,22 +9,23 @@ import numpy as np
 from vision.arrays import Floats, Picture
 from vision.table.lens import Lens
 
-BENDS = (0.0, -0.08, -0.17, -0.28, -0.42)  # from a plain lens to a security camera's
+BENDS = (0.0, -0.08, -0.17, -0.28, -0.42, -0.58)  # from a plain lens to a fisheye
 
 _POINTS = 260  # along the region's boundary
 _CRACK_PX = 7  # working pixels: a cue, or the shadow under a nose
 _ON_LINE_PX = 1.3  # working pixels: the boundary's own roughness
 _ALONG_LINE = 0.9  # cosine between the boundary and a line that it supports
-_MOST_LINES = 9  # four sides, and a player's outline
+_MOST_LINES = 12  # four sides, and a player's outline
+_MOST_QUADS, _RIVAL = 4, 0.4  # for one region; and the share of the best one's score that earns a look
 _BEND_COST = 0.12  # share of the support that a bend of -1 must gain, as most lenses are plain
-_LEAST_SIDE = 0.15  # share of each side that the boundary must follow
-_LEAST_OUTLINE = 0.45  # and of all four
+_LEAST_SIDE = 0.1  # share of each side that the boundary must follow
+_LEAST_OUTLINE = 0.4  # and of all four
 _LEAST_FILL = 0.55  # share of the figure that the region covers
 _SHARPEST_CORNER = 0.17  # sine: 10 degrees, as in a very low view
 
 
-def outline_of(mask: Picture) -> tuple[Floats, float] | None:
-    """The corners, clockwise in the mask's pixels, and the lens's bend; None if the region is not four-sided."""
+def outlines_of(mask: Picture) -> Iterator[tuple[Floats, float]]:
+    """Corners, clockwise in the mask's pixels, each with the lens's bend; the best first."""
     points, ahead, behind = _boundary(mask)
     size_wh = mask.shape[1], mask.shape[0]
     trials = []
@@ -35,14 +37,10 @@ def outline_of(mask: Picture) -> tuple[Floats, float] | None:
         support = members[:4].sum() / len(points)
         trials.append((support * (1 + _BEND_COST * bend), lens, ideal, lines, members))
     _, lens, ideal, lines, members = max(trials, key=lambda trial: trial[0])
-    corners = _best_quad(ideal, lines, members)
-    if corners is None:
-        return None
-    corners_px = lens.to_px(corners)
-    inside = cv2.fillConvexPoly(np.zeros_like(mask), np.rint(corners_px).astype(np.int32), 1)
-    if cv2.countNonZero(inside & mask) < _LEAST_FILL * max(cv2.countNonZero(inside), cv2.countNonZero(mask)):
-        return None
-    return corners_px, lens.bend
+    for corners_px in lens.to_px(_best_quads(ideal, lines, members)):
+        inside = cv2.fillConvexPoly(np.zeros_like(mask), np.rint(corners_px).astype(np.int32), 1)
+        if cv2.countNonZero(inside & mask) > _LEAST_FILL * max(cv2.countNonZero(inside), cv2.countNonZero(mask)):
+            yield corners_px, lens.bend
 
 
 def _boundary(mask: Picture) -> tuple[Floats, Floats, Floats]:
@@ -62,6 +60,8 @@ def _lines(points: Floats, tangents: Floats, tolerance: Floats) -> tuple[Floats,
     count = len(points)
     starts = np.tile(np.arange(0, count, 4), 3)
     ends = (starts + np.repeat([count // 30 + 1, count // 12 + 1, count // 6 + 1], len(starts) // 3)) % count
+    hull = cv2.convexHull(points.astype(np.float32), returnPoints=False).ravel()  # its sides span a player's bite
+    starts, ends = np.append(starts, hull), np.append(ends, np.roll(hull, -1))
     normals, own_normals = _outward(points[ends] - points[starts]), _outward(tangents)
     distances = (normals @ points.T - (normals * points[starts]).sum(axis=1, keepdims=True)) / tolerance
     votes = np.maximum(1 - distances**2 / 2, 0) * (normals @ own_normals.T > _ALONG_LINE)
@@ -70,7 +70,7 @@ def _lines(points: Floats, tangents: Floats, tolerance: Floats) -> tuple[Floats,
     for _ in range(_MOST_LINES):
         best = int(np.argmax(votes @ free))
         weights = votes[best] * free
-        if weights.sum() < 4:
+        if weights.sum() < 3:
             break
         centre = weights @ points / weights.sum()
         (xx, xy), (_, yy) = ((points - centre).T * weights) @ (points - centre)
@@ -88,29 +88,24 @@ def _outward(directions: Floats) -> Floats:
     return normals
 
 
-def _best_quad(points: Floats, lines: Floats, members: Floats) -> Floats | None:
-    """The four lines that the boundary follows furthest, and strays outside least."""
+def _best_quads(points: Floats, lines: Floats, members: Floats) -> Floats:
+    """The corners of the sets of four lines that the boundary follows furthest, and strays outside least."""
     spacing = np.quantile(np.linalg.norm(np.diff(points, axis=0), axis=1), 0.4)
-    supporters = [points[row > 0] for row in members]
-    beyond = lines[:, :2] @ points.T + lines[:, 2:]
-    order = np.argsort(np.arctan2(lines[:, 1], lines[:, 0]))
-    meetings = np.cross(lines[:, None], lines[None])
-    best, best_score = None, 0.0
-    for chosen in combinations(order, 4):
-        crossings = meetings[np.roll(chosen, 1), chosen]
-        if crossings[:, 2].min() < _SHARPEST_CORNER:
-            continue
-        corners = crossings[:, :2] / crossings[:, 2:]
-        directions = lines[list(chosen), 1::-1] * (-1, 1)
-        lengths = ((np.roll(corners, -1, axis=0) - corners) * directions).sum(axis=1)
-        if lengths.min() <= 4 * spacing:
-            continue
-        along = [(supporters[line] - corners[side]) @ directions[side] for side, line in enumerate(chosen)]
-        followed = spacing * np.array([((a > 0) & (a < n)).sum() for a, n in zip(along, lengths, strict=True)])
-        if followed.sum() < _LEAST_OUTLINE * lengths.sum() or (followed / lengths).min() < _LEAST_SIDE:
-            continue
-        enclosed = beyond[list(chosen)].max(axis=0) < 3 * spacing
-        score = followed.sum() ** 2 / lengths.sum() * enclosed.mean() ** 3
-        if score > best_score:
-            best, best_score = corners, score
-    return best
+    by_angle = np.argsort(np.arctan2(lines[:, 1], lines[:, 0]))
+    chosen = np.array(list(combinations(by_angle, 4)), int).reshape(-1, 4)
+    crossings = np.cross(lines[:, None], lines[None])[np.roll(chosen, 1, axis=1), chosen]
+    convex = crossings[..., 2].min(axis=1) > _SHARPEST_CORNER
+    chosen, corners = chosen[convex], crossings[convex, :, :2] / crossings[convex, :, 2:]
+    directions = lines[:, 1::-1] * (-1, 1)
+    starts, ends = ((np.roll(corners, -end, axis=1) * directions[chosen]).sum(axis=2) for end in (0, 1))
+    along = np.where(members > 0, directions @ points.T, np.inf)[chosen]
+    followed = spacing * ((along > starts[..., None]) & (along < ends[..., None])).sum(axis=2)
+    lengths = np.maximum(ends - starts, spacing)
+    enclosed = (lines[:, :2] @ points.T + lines[:, 2:] < 3 * spacing)[chosen].all(axis=1).mean(axis=1)
+    outlined = followed.sum(axis=1) / lengths.sum(axis=1)
+    scores = followed.sum(axis=1) * outlined * enclosed**3
+    scores *= (lengths.min(axis=1) > 4 * spacing) & (outlined > _LEAST_OUTLINE)
+    scores *= (followed / lengths).min(axis=1) > _LEAST_SIDE
+    best = np.argsort(-scores)[:_MOST_QUADS]
+    quads: Floats = corners[best[scores[best] > _RIVAL * scores.max(initial=0)]]
+    return quads

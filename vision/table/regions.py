@@ -61,7 +61,8 @@ def _smooth_regions(smooth: Picture, colours: Picture) -> Iterator[tuple[Picture
     sums = [np.bincount(sparse_labels, channel, len(shares)) for channel in sparse_colours.T]
     means: Floats = np.stack(sums, axis=1) / np.maximum(np.bincount(sparse_labels, minlength=len(shares)), 1)[:, None]
     seeds = [p for p in pieces if shares[p] >= _SMALLEST_TABLE and means[p].max() > _LOG[int(_DARKEST_CLOTH)]]
-    seeds.sort(key=lambda piece: -shares[piece] / (1 + 30 * on_rim[piece]))  # floors run out of the picture
+    lit = np.exp(means.max(axis=1)) - _BLACK_LEVEL
+    seeds.sort(key=lambda p: -shares[p] * lit[p] / (1 + 30 * on_rim[p]))  # tables are lit; floors leave the picture
     for seed in seeds[:_REGIONS_TRIED]:
         alike = [p for p in pieces if p != seed and not on_rim[p] and abs(means[p] - means[seed]).max() < _SAME_CLOTH]
         yield _mask(labels, [seed]), _mask(labels, [seed, *alike]) if alike else None

@@ -63,18 +63,31 @@ class Strip:
 
     def brightening(self) -> Floats:
         """The `rise` of log brightness."""
-        return self.rise(np.log(self.colours @ _LUMA + 10)) * self.seen
+        return self.rise(np.log(self.luma + 10)) * self.seen
+
+    @property
+    def luma(self) -> Floats:
+        return self.colours @ _LUMA
 
     def peaks(self, evidence: Floats, near_mm: Floats | float, within_mm: float, least: float) -> EdgePoints:
         """At each station, the peak of the evidence near an offset, to a fraction of a column."""
         off = abs(self.out_mm - np.reshape(near_mm, (-1, 1))) / max(within_mm, 1.5 * self.step_mm)
-        best = np.clip(np.argmax(evidence * (off <= 1), axis=1), 1, len(self.out_mm) - 2)
+        summits = np.zeros_like(self.seen)
+        summits[:, 1:-1] = (evidence[:, 1:-1] >= evidence[:, :-2]) & (evidence[:, 1:-1] >= evidence[:, 2:])
+        scores = evidence * (summits & self.seen & (off <= 1) & (evidence >= least)) / (1 + 3 * off**2)
+        best, found = np.clip(np.argmax(scores, axis=1), 1, len(self.out_mm) - 2), scores.any(axis=1)
         before, peak, after = (evidence[np.arange(STATIONS), best + shift] for shift in (-1, 0, 1))
-        found = (peak >= least) & (peak >= before) & (peak >= after) & self.seen[np.arange(STATIONS), best]
         fraction = (after - before) / np.maximum(2 * (2 * peak - before - after), 1e-9)
         along, out_mm = ALONG[found], (self.out_mm[best] + fraction * self.step_mm)[found]
         points_px = self.outline.on_side(self.side, along, out_mm)
         return EdgePoints(self.side, points_px, self.outline.mm_per_px(self.side, along), 0.0)
+
+
+def typical(values: Floats) -> Floats:
+    """The stations' middling value in each column, which passes over balls, arms and the side pocket."""
+    quarter = len(values) // 4
+    middling: Floats = np.sort(values, axis=0)[quarter:-quarter].mean(axis=0)
+    return middling
 
 
 def shifted(values: Floats, columns: int) -> Floats:

@@ -10,7 +10,7 @@ from vision.table.noses import find_cushions
 from vision.table.outline import EdgePoints, Outline, fitted
 from vision.table.strips import STATIONS
 
-_EDGED = 0.3  # share of a side on which the cloth's edge must show, to be used
+_EDGED = 0.2  # share of a side on which the cloth's edge must show, to be used
 _WIDTH_SLACK_MM = 3.0  # one cushion against the other three
 _USUAL_WIDTH_SLACK_MM = 8.0  # and against the usual width, when no nose shows at all
 _CLIMB_SLACK_MM = 2.5  # in the rail's height over the nose, which a slanting view turns into width

@@ -1,0 +1,77 @@
+"""The table at corners that a person gave, with the lens and the last few millimetres from the picture."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from referee.errors import InputError
+from vision.arrays import Flags, Floats, Picture
+from vision.table import cloth_edge
+from vision.table.calibration import NOSE_HEIGHT_MM
+from vision.table.camera import clockwise
+from vision.table.lens import Lens
+from vision.table.outline import COARSEST_PIXEL_MM, EdgePoints, Outline, fitted
+from vision.table.quad import BENDS
+from vision.table.search import best_survey
+from vision.table.strips import ALONG
+from vision.table.survey import Survey, unseen_errors_mm
+
+_CLICK_DOUBT_MM, _CLICK_DOUBT_PX = 25.0, 4.0  # how far the picture may move a side that the user gave
+_CLEAR_EVIDENCE = 0.7  # of 1: no other lens need be tried
+_LEAST_EDGE = 0.5  # share of the outline on which the cloth's edge must show, for the picture to be heeded
+_WRONG_WAY_ROUND = 20.0  # cost by which a pose must be better to show that a long side was given first
+_MOST_SQUASH, _MOST_SKEW = 0.75, 0.6  # natural log, and cosine: no camera or stretched picture gives more
+
+
+def table_at(picture: Picture, corners_px: Floats, size_mm: tuple[float, float]) -> tuple[Outline, Floats]:
+    """The outline, and how far each side may be off. A side that the picture puts elsewhere stays as it was given."""
+    size_wh = picture.shape[1], picture.shape[0]
+    given = _checked(Outline(clockwise(corners_px), Lens.centred(size_wh), size_mm), size_wh)
+    doubt_mm = _CLICK_DOUBT_MM + _CLICK_DOUBT_PX * given.pixel_mm
+    found = _surveyed_near(picture, given, doubt_mm)
+    if found is None:
+        return given, unseen_errors_mm(given)
+    agreed = _agreeing(given, found.outline, doubt_mm)
+    if agreed.all():
+        return found.outline, found.errors_mm
+    if found.edge_shares.mean() < _LEAST_EDGE:
+        return given, unseen_errors_mm(given)
+    given = replace(given, lens=found.outline.lens)
+    noses = [_nose(found.outline if agreed[side] else given, side) for side in range(4)]
+    return fitted(given, noses, size_wh)[0], np.where(agreed, found.errors_mm, unseen_errors_mm(given))
+
+
+def _surveyed_near(picture: Picture, given: Outline, doubt_mm: Floats) -> Survey | None:
+    trials = []
+    for bend in BENDS:
+        start = replace(given, lens=given.lens._replace(bend=bend))
+        if start.is_plausible:
+            trials.append((start, sighting := cloth_edge.search(picture, start, 2 * doubt_mm)))
+            if sighting.evidence > _CLEAR_EVIDENCE:
+                break
+    best = max(trials, key=lambda trial: trial[1].evidence, default=None)
+    found = best_survey(picture, *best) if best and best[1].is_plain else None
+    return found.survey if found else None
+
+
+def _agreeing(given: Outline, found: Outline, doubt_mm: Floats) -> Flags:
+    ends_mm = [found.outside_mm(np.roll(given.corners_px, -end, axis=0), np.arange(4)) for end in (0, 1)]
+    half_drop_mm = NOSE_HEIGHT_MM * found.lean / 2  # the user may have meant the cloth under the nose
+    agreed: Flags = (abs(ends_mm + half_drop_mm) <= doubt_mm + abs(half_drop_mm)).all(axis=0)
+    return agreed
+
+
+def _nose(outline: Outline, side: int) -> EdgePoints:
+    return EdgePoints(side, outline.on_side(side, ALONG, 0.0), outline.mm_per_px(side, ALONG), 0.0)
+
+
+def _checked(given: Outline, size_wh: tuple[int, int]) -> Outline:
+    from_centre = abs(given.corners_px / size_wh - 0.5)
+    if from_centre.max() > 1.5 or abs(given.corners_px.mean(axis=0) / size_wh - 0.5).max() > 0.5:
+        raise InputError(f"The corners lie outside the {size_wh[0]} by {size_wh[1]} picture: give them in its pixels.")
+    if given.quarter_turned().pose.cost < given.pose.cost - _WRONG_WAY_ROUND:
+        given = given.quarter_turned()
+    odd = abs(given.pose.squash) > _MOST_SQUASH or abs(given.pose.skew) > _MOST_SKEW
+    if odd or not given.pixel_mm.max() < COARSEST_PIXEL_MM:
+        raise InputError("The corners make no table: give the pixels where the cushion noses meet, a short side first.")
+    return given
