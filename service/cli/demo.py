@@ -10,7 +10,8 @@ import typer
 
 import sample_videos
 from service.analysis_options import AnalysisOptions
-from service.cli.progress import printable, progress_bars
+from service.cli.progress import progress_bars
+from service.printable import printable
 
 VIDEO = Path(sample_videos.__file__).parent / "9-ball.mp4"
 PLAYERS = ("Ana", "Bo")

@@ -1,0 +1,98 @@
+"""The pages with a live camera: set-up from start to end, then a shot, its replay, and putting the balls back."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browsing import PHONE
+from tests.service.web.playing import (
+    in_dialog,
+    press,
+)
+from tests.service.web.shot_camera import TRUTH
+from tests.serving import enter, eventually, start_match
+
+BALLS = [ball["ball"] for ball in TRUTH["shots"][0]["before"]]
+
+
+def table(api):
+    return api.ok("GET", "/tables/1")
+
+
+def test_a_table_is_set_up_from_start_to_end(api, visit, camera):
+    page = visit(api.url)
+    page.get_by_role("link", name="Set-up").click()
+    page.get_by_label("Or a network camera's address").fill(camera.url)
+    press(page, "Connect")
+    expect(page.locator("#step")).to_contain_text("Receiving 640 × 360")
+    expect(page.get_by_alt_text("The camera's picture")).to_be_visible()
+
+    press(page, "Next")
+    page.get_by_role("radio", name="7 ft").check()
+    page.get_by_role("radio", name="Left").check()
+    expect(page.locator(".head-label")).to_have_text("HEAD")
+    expect(page.locator("#step")).to_contain_text("Table found: 19")
+    found = np.array(table(api)["calibration"]["corners_px"])
+    assert np.abs(found[:, None] - TRUTH["corners"]).max(axis=2).min(axis=1).max() < 4
+
+    corner = page.get_by_role("button", name="Corner 1")
+    corner.hover()
+    box = corner.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2 + 3, box["y"] + box["height"] / 2)
+    expect(page.get_by_role("img", name="Magnifier")).to_be_visible()
+    page.mouse.up()
+    press(page, "Use these corners")
+    corners = np.reshape(eventually(lambda: table(api)["settings"]["corners"]), (4, 2))
+    assert 1 < corners[0, 0] - found[0, 0] < 3
+
+    press(page, "Next")
+    expect(page.locator("#stage .badge")).to_have_count(len(BALLS))
+    press(page, "Rename the 6 ball")
+    in_dialog(page, "7 ball")
+    expect(page.get_by_role("button", name="Rename the 7 ball")).to_be_visible()
+
+    page.get_by_role("radio", name="Skittle pins").check()
+    press(page, "Pins")
+    page.locator("#step .diagram").click()
+    x, y = eventually(lambda: table(api)["settings"]["pin_spots"])["brown"]
+    expect(page.locator("#step [data-pin=brown]")).to_be_visible()
+    assert 1.9 < x / y < 2.1
+
+    press(page, "Next")
+    expect(page.locator(".findings li").first).to_be_visible()
+    press(page, "Next")
+    page.get_by_role("radio", name="Ask me").check()
+    eventually(lambda: table(api)["settings"]["modes"]["default"] == "advisory")
+    press(page, "Next")
+    expect(page.locator("#step")).to_contain_text("--host 0.0.0.0")
+    page.get_by_role("link", name="Open the console").click()
+    expect(page.get_by_role("button", name="Start the match")).to_be_visible()
+
+
+def test_a_live_shot_is_shown_replayed_and_put_back(api, visit, camera):
+    start_match(api)
+    api.ok("PATCH", "/tables/1", json={"source": camera.url, "table": "7ft", "head": "left"})
+    api.ok("PATCH", "/tables/1/overlay", json={"show_table": True})
+    eventually(lambda: len((table(api)["layout"] or {}).get("balls", ())) == len(BALLS))
+    console = visit(api.url + "/tables/1/console", PHONE)
+    expect(console.locator("#diagram [data-ball]")).to_have_count(len(BALLS))
+    overlay = visit(api.url + "/tables/1/overlay")
+    expect(overlay.locator("#board")).to_be_visible()
+
+    camera.play()
+    expect(console.get_by_role("link", name="Replay")).to_be_visible()
+    expect(console.locator("#diagram [data-ball]")).to_have_count(len(BALLS) - 1)
+    expect(overlay.locator("#small-table polyline").first).to_be_attached()
+
+    enter(api, {"kind": "correction", "id": table(api)["last_shot"]["n"], "verdict": "foul"})
+    expect(overlay.locator(".replay.playing video")).to_have_js_property("playbackRate", 0.4)
+    overlay.close()
+
+    console.get_by_role("link", name="Replay").click()
+    press(console, "Put the balls back")
+    expect(console.locator(".ghost")).to_have_count(len(BALLS))
+    expect(console.locator(".ghost.placed")).to_have_count(len(BALLS) - 2)
+    camera.put_back()
+    expect(console.get_by_role("dialog")).to_contain_text("Every ball is in place")
+    in_dialog(console, "Play on from here")
+    assert "1" in [ball["ball"] for ball in table(api)["match"]["state"]["balls"]]
