@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from referee.errors import InputError
@@ -40,7 +40,7 @@ def refusal(status: int, sentence: str, headers: Mapping[str, str] | None = None
 
 
 def install(app: FastAPI) -> None:
-    for kind in (*STATUS, RequestValidationError, ValidationError, ClientDisconnect):
+    for kind in (*STATUS, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
 
 
@@ -48,8 +48,6 @@ async def _refuse(_request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         problems = [problem | {"loc": problem["loc"][1:] or problem["loc"]} for problem in error.errors()]
         return refusal(422, f"In the request, {first_complaint(problems)}")
-    if isinstance(error, ValidationError):
-        return refusal(422, f"In the request, {first_complaint(error.errors())}")
     if isinstance(error, ClientDisconnect):
         return refusal(400, "The request was cut short: send it again.")
     return refusal(next(STATUS[kind] for kind in type(error).__mro__ if kind in STATUS), str(error))

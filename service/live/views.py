@@ -72,6 +72,7 @@ class CalibrationView(View):
                 "outline_px": calibration.to_px(sides).round(1).tolist(),
                 "head_px": calibration.to_px(corners[:2].mean(axis=0))[0].round(1).tolist(),
                 "camera_mm": calibration.camera_mm,
+                "error_mm": round(calibration.error_mm, 1),
             }
         )
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 import av
+from av.container import InputContainer
 
 from referee.errors import InputError
 from service.live.camera.clock import CameraClock
@@ -22,9 +23,10 @@ VITALS_EVERY_S = 0.25  # a small part of the time in which an outage must show
 SILENT_S = 2.0  # longer than a network's hiccup
 REDIAL_S = 1.0  # one try a second costs nothing on a local network
 STUCK_S = 45.0  # far past every time-out: a driver or a decoder hangs
-WATCHER_STUCK_S = 180.0  # the first run compiles code, which takes a slow PC a minute
+WATCHER_STUCK_S = 300.0  # the first run compiles code, which takes a slow and busy PC minutes
 PREVIEW_LEASE_S = 2.0  # viewers ask again well within this
 PREVIEWS_WAITING = 2  # more would only be stale when they arrive
+PREPARING = "The camera answers, and the referee is warming up: the first time takes up to a minute."
 
 
 class CameraProcess:
@@ -36,7 +38,7 @@ class CameraProcess:
         self._watching = Watching(order, self._clock, self._outbox.put)
         self._connection: Connection | None = None
         self._trouble: str | None = None
-        self._ended = False
+        self._ended = self._rehearsed = False
         self._watched_t: float | None = None
         self._dialled: float | None = None
         self._wanted: dict[WantPreview, float] = {}
@@ -45,7 +47,6 @@ class CameraProcess:
     def run(self) -> None:
         for job in (self._send, self._listen, self._report_vitals, self._make_previews):
             threading.Thread(target=self._or_leave, args=(job,), daemon=True).start()
-        self._watching.prepare()
         while not self._ended:
             self._dialled = time.monotonic()
             error = self._watch_one_connection()
@@ -56,7 +57,7 @@ class CameraProcess:
 
     def _watch_one_connection(self) -> Exception | None:
         try:
-            opened = open_source(self._source)
+            opened = self._open()
         except (av.FFmpegError, OSError, InputError) as error:
             return error
         is_file = self._source.kind == "file"
@@ -70,6 +71,15 @@ class CameraProcess:
         if not is_file:
             self._connection = None
         return connection.error
+
+    def _open(self) -> tuple[InputContainer, av.VideoStream]:
+        """A wrong address is told at once, and only a camera that answers pays for the rehearsal."""
+        if not self._rehearsed:
+            open_source(self._source)[0].close()
+            self._trouble = None
+            self._watching.rehearse()
+            self._rehearsed, self._dialled = True, time.monotonic()
+        return open_source(self._source)
 
     def _or_leave(self, job: Callable[[], None]) -> None:
         """The pipe breaks when the service is gone, and a camera must not outlive it."""
@@ -148,7 +158,7 @@ class CameraProcess:
         if self._trouble:
             return "offline", self._trouble
         if self._watched_t is None:
-            return "connecting", None
+            return "connecting", PREPARING if self._watching.busy_since else None
         if silent_s > SILENT_S and self._source.kind != "file":
             return "offline", why_offline(self._source, TimeoutError())
         return "online", None

@@ -52,7 +52,7 @@ class Watching:
         self._layout: Layout | None = None
         self._calibration: object = None
 
-    def prepare(self) -> None:
+    def rehearse(self) -> None:
         self._guarded(lambda watcher: _rehearse())
 
     def feed(self, frame: Frame) -> None:
