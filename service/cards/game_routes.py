@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from referee.break_and_run import LARGEST_SEED, LONGEST_RACE, RACE_TO
 from referee.break_and_run.cards import Deck, PlayerCard
@@ -21,7 +21,10 @@ MOST_MATCHES = 5000
 MOST_SIMULATED_DRAWS = 1_000_000
 MOST_STEPS = 20_000
 
-Player = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LETTERS)] | PlayerCard
+Player = Annotated[
+    Annotated[str, Field(min_length=1, max_length=MAX_NAME_LETTERS), Tag("name")] | Annotated[PlayerCard, Tag("card")],
+    Discriminator(lambda player: "name" if isinstance(player, str) else "card"),  # so a refusal names the card's fault
+]
 Seed = Annotated[int, Field(ge=0, le=LARGEST_SEED)]
 
 FILE_BODY: dict[str, Any] = {

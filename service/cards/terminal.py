@@ -1,4 +1,4 @@
-"""The card game in a terminal. Markup is off, so that names stay text."""
+"""The card game and the statistics in a terminal. Markup is off, so that names stay text."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +11,7 @@ from referee.break_and_run.game import Phase
 from referee.break_and_run.pairing import Odds
 from referee.break_and_run.simulate import Simulation
 from referee.break_and_run.story import Step, Transcript
+from referee.stats.players import GameStatistics, Statistics
 
 GAMES_A_SHEET = 15  # a race to 8 at its longest, which fits 80 columns
 
@@ -104,3 +105,28 @@ def print_simulation(result: Simulation, odds: Odds) -> None:
     endings = ", ".join(f"{ending} {count / result.games:.1%}" for ending, count in result.endings.items())
     say(f"{result.games:,} games, of {result.visits / result.games:.2f} visits on average.")
     say(f"The breaker won {result.won_by_breaker / result.games:.1%}. Won by: {endings}.")
+
+
+def print_statistics(statistics: Statistics) -> None:
+    if not statistics.players:
+        say("No shot has been played in these records.")
+    for player in statistics.players:
+        columns = [_figures(game) for game in player.games]
+        rows = ([label, *(column[label] for column in columns)] for label in columns[0])
+        print_table([player.name, *(game.game for game in player.games)], rows)
+        if player.card:
+            print_card(player.card)
+
+
+def _figures(game: GameStatistics) -> dict[str, str]:
+    breaks, runs = game.breaks, game.runs
+    fouls = (f"{kind.replace('_', ' ')} {count}" for kind, count in game.fouls_by_kind.items())
+    return {
+        "Games won": f"{game.games_won} of {game.games}",
+        "Pot rate": "-" if game.pot_rate is None else f"{game.pot_rate:.0%} of {game.attempts}",
+        "Breaks that potted": f"{breaks.potted} of {breaks.breaks}",
+        "Break and runs": str(breaks.break_and_runs),
+        "Best run": f"{runs.best} {runs.unit.removesuffix('s') if runs.best == 1 else runs.unit}",
+        "Time a shot": "-" if game.seconds_a_shot is None else f"{game.seconds_a_shot:.1f} s",
+        "Fouls": "\n".join(fouls) or "0",
+    }

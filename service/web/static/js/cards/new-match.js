@@ -17,7 +17,7 @@ function cardSelect(name, groups, chosen) {
   );
 }
 
-/** Asks who plays, starts the match, and then calls `started`. `first` is a card to offer as the first player. */
+/** Asks who plays, starts the match, and calls `started` once the dialog has closed. `first` is a card to offer as the first player. */
 export async function askForMatch(started, first) {
   await loadPlayers();
   const groups = cardGroups();
@@ -43,14 +43,15 @@ export async function askForMatch(started, first) {
       `The same seed deals the same draws.${kept.deck ? " Your own deck is used." : ""}`,
     ),
   ];
-  ask("New match", content, "Start", async (data) => {
+  const box = ask("New match", content, "Start", async (data) => {
     const pairing = {
       players: data.getAll("player").map((index) => Object.values(groups).flat()[index]),
       deck: kept.deck,
       race_to: Number(data.get("race")),
       big_breaks: data.has("big"),
     };
-    started(await CardMatch.start(pairing, data.get("seed") === "" ? null : Number(data.get("seed"))));
+    const match = await CardMatch.start(pairing, data.get("seed") === "" ? null : Number(data.get("seed")));
+    box.addEventListener("close", () => started(match));
   });
 }
 

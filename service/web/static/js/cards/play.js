@@ -1,6 +1,6 @@
 // The Play tab: the two cards, the deck and the scoresheet.
 import { ball } from "../lib/balls.js";
-import { fill, h, redraw } from "../lib/dom.js";
+import { $, fill, h, redraw } from "../lib/dom.js";
 import { button, chip, dialog } from "../lib/ui.js";
 import { chances, showOdds } from "./chances.js";
 import { actionCard, playerCard } from "./faces.js";
@@ -103,21 +103,25 @@ export async function playTab() {
   const log = h("ol", { class: "draws", "aria-label": "Draws, newest first", tabindex: 0 });
   const about = h("p", { class: "quiet grow" });
 
+  const focusMove = () => $(".primary", moves).focus({ preventScroll: true });
   let busy = false;
   const then = (action) => async () => {
     if (busy) return;
     busy = true;
+    const focused = moves.contains(document.activeElement);
     try {
       await action();
     } finally {
       busy = false;
     }
     show();
+    if (focused) focusMove();
   };
   const newMatch = () =>
     askForMatch((started) => {
       match = started;
       show();
+      focusMove(); // or the space bar would press New match again
     });
   const drawLabel = h("span");
   const main = { class: "primary", key: "space" };

@@ -1,0 +1,48 @@
+"""What `cueref stats` does."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from referee import read_item, read_setup, rule_record
+from referee.errors import InputError
+from referee.rulings import Ruled
+from referee.stats.players import summarise
+from referee.stats.tally import Tally, tally_match
+from service.cards import terminal
+from service.cards.commands import write_cards, write_json
+from service.outputs import check_writable
+from service.records import read_record
+
+
+def report(records: list[Path], json: Path | None, cards: Path | None) -> None:
+    taken = list(records)
+    for out in filter(None, (json, cards)):
+        check_writable(out, inputs=taken)
+        taken.append(out)
+    once_each = {path.resolve(): path for path in records}.values()
+    statistics = summarise(tally for path in once_each for tally in _tallies(path))
+    earned = [player.card for player in statistics.players if player.card]
+    if cards and not earned:
+        raise InputError("Nobody has earned a card; add a record with a finished rack of singles 8-ball.")
+    terminal.print_statistics(statistics)
+    write_json(json, statistics)
+    if cards:
+        write_cards(cards, earned)
+
+
+def _tallies(path: Path) -> list[Tally]:
+    """The record is ruled afresh, so it needs no rulings of its own."""
+    record = read_record(path)
+    try:
+        record = rule_record(record)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    entries = (
+        Ruled.model_validate({"id": id, "entry": read_item(_filled(entry)), "ruling": entry["ruling"]})
+        for id, entry in enumerate(record["shots"])
+    )
+    return tally_match(read_setup(_filled(record)), entries)
+
+
+def _filled(fields: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in fields.items() if value is not None}

@@ -1,0 +1,103 @@
+import pytest
+
+from service.cards import files
+from service.cards.ledger import KIND
+from tests.referee.stats.playing import BREAK_AND_RUN, hit
+
+GAME = "/break-and-run"
+PAIR = {"players": ["Ada Fenolane", "Typical"], "race_to": 3}
+CARD = files.shipped_cards()[0].model_dump(mode="json")
+
+
+def play(api, game, *shots, **setup):
+    match = api.ok("POST", "/tables/1/match", json={"game": game, "players": ["Ana", "Bo"], **setup})["id"]
+    for shot in shots:
+        api.ok("POST", f"/matches/{match}/entries", json={"kind": "stroke", **shot})
+    return match
+
+
+def games(api, path="/statistics/players"):
+    players = api.ok("GET", path)["players"]
+    return {(player["name"], game["game"]): game for player in players for game in player["games"]}
+
+
+def test_a_match_played_choice_by_choice_is_the_one_played_at_once(api):
+    whole = api.ok("POST", f"{GAME}/play", json=PAIR | {"to_end": True})
+    assert max(whole["steps"][-1]["after"]["score"]) == 3
+    for game in range(len(whole["breakers"]) + 1):
+        part = api.ok("POST", f"{GAME}/play", json=PAIR | {"seed": whole["seed"], "breakers": whole["breakers"][:game]})
+        assert part["steps"] == whole["steps"][: len(part["steps"])]
+        assert len(part["scoresheet"]) == game
+    assert part == whole
+
+
+def test_files_go_out_come_back_and_are_played(api):
+    cards = api.ok("POST", f"{GAME}/cards/read", content=api.get(f"{GAME}/cards.csv").content)
+    deck = api.ok("POST", f"{GAME}/deck/read", content=api.get(f"{GAME}/deck.csv").content)
+    assert (cards, deck) == (api.ok("GET", f"{GAME}/cards"), api.ok("GET", f"{GAME}/deck"))
+    pairing = {"players": cards["cards"][:2], "deck": deck, "big_breaks": True}
+    odds, many = (api.ok("POST", f"{GAME}/{route}", json=pairing) for route in ("odds", "simulate"))
+    assert abs(many["share"] - odds["match"][0]) < 3 * many["standard_error"]
+
+
+def test_bad_requests_are_refused_with_the_cause(api):
+    overlapping = CARD | {"breaks": CARD["breaks"] | {"foul": [1, 30]}}
+    endless = CARD | {"breaks": {"15": [1, 100]}, "runs": [1] + [0] * 14}
+    slow = {"players": [endless, endless], "deck": {"bottoms": ["-1"] + ["0"] * 99}, "race_to": 50}
+    for route, request, status, cause in [
+        ("odds", {"json": {"players": ["Nobody", "Typical"]}}, 422, "no card for 'Nobody'"),
+        ("odds", {"json": {"players": [overlapping, "Typical"]}}, 422, "overlap at 1 to 2"),
+        ("odds", {"json": PAIR | {"race_to": 51}}, 422, "race_to"),
+        ("simulate", {"json": PAIR | {"matches": 5001}}, 422, "matches"),
+        ("play", {"json": slow | {"to_end": True, "seed": 1}}, 422, "play a shorter race"),
+        ("cards/read", {"content": b"name,lag\nAna,3"}, 422, 'no column "8OB"'),
+        ("deck/read", {"content": b" " * (files.LARGEST_FILE_BYTES + 1)}, 413, "over 1 MB"),
+    ]:
+        reply = api.post(f"{GAME}/{route}", **request)
+        assert (reply.status_code, cause in reply.json()["detail"]) == (status, True), reply.text
+
+
+def test_statistics_follow_the_stored_matches(serve):
+    api = serve()
+    assert games(api) == {}
+    first = play(api, "8-ball", *BREAK_AND_RUN)
+    play(api, "9-ball", hit(1), hit(2))
+    before = games(api)
+    assert (before["Ana", "8-ball"]["games_won"], before["Bo", "9-ball"]["fouls"]) == (1, 1)
+    assert games(api, f"/matches/{first}/statistics").keys() == {("Ana", "8-ball"), ("Bo", "8-ball")}
+    (card,) = files.read_cards(api.get("/statistics/cards.csv").content, "earned")
+    assert (card.name, card.origin, card.racks) == ("Ana", "earned", 1)
+
+    api.stop()
+    api = serve()
+    assert games(api) == before
+    api.ok("POST", f"/matches/{first}/entries", json={"kind": "undo"})
+    assert games(api)["Ana", "8-ball"]["games_won"] == 0
+    assert api.delete(f"/matches/{first}").is_success
+    assert games(api).keys() == {("Ana", "9-ball"), ("Bo", "9-ball")}
+    assert api.get(f"/matches/{first}/statistics").status_code == 404
+
+
+def test_unreadable_saved_tallies_are_counted_again(api):
+    first = play(api, "8-ball", *BREAK_AND_RUN)
+    play(api, "snooker")
+    api.service.store.put_document(KIND, first, '{"tallies": 3}')
+    assert games(api)["Ana", "8-ball"]["breaks"]["break_and_runs"] == 1
+
+
+def test_win_probability_is_an_estimate_for_8_ball_alone(api):
+    def sides():
+        reply = api.ok("GET", "/tables/1/win-probability")
+        assert (reply["estimate"], reply["label"]) == (True, "Estimate")
+        return reply["sides"]
+
+    assert sides() == []
+    play(api, "9-ball")
+    assert sides() == []
+    play(api, "8-ball", *BREAK_AND_RUN)
+    play(api, "8-ball", *BREAK_AND_RUN[:5], race=3)
+    ana, bo = sides()
+    assert (ana["name"], ana["racks"], bo["racks"]) == ("Ana", 1, 0)
+    assert ana["rack"] > ana["match"] == pytest.approx(1 - bo["match"])
+    assert ana["match"] > 0.5
+    assert api.get("/tables/9/win-probability").status_code == 404
