@@ -23,7 +23,8 @@ _CLEAR_EDGE = 0.2  # change of colour, as a share of the cloth's, beyond which a
 _FAINTEST_EDGE = 0.05  # the same share
 _LEAST_EVIDENCE = 0.12  # of 1, to be worth a survey
 _FEWEST_BARE = 9  # stations
-_ON_EDGE_PX = 1.2  # a point this near the fitted line supports it
+_LEAST_SHARE = 0.2  # of a side, on which the edge must show to be used
+_ON_EDGE_PX, _ON_EDGE_MM = 1.2, 2.0  # a point this near the fitted line supports it
 
 
 def face_shown(leans: Floats) -> Floats:
@@ -116,15 +117,18 @@ def trace(picture: Picture, outline: Outline) -> list[EdgePoints]:
     return edges
 
 
-def fit(outline: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) -> tuple[Outline, list[EdgePoints]]:
+def fit(picture: Picture, outline: Outline, edges: list[EdgePoints]) -> tuple[Outline, list[EdgePoints]]:
     """The outline that has usual cushions inside these edges, and the points that agree with it."""
-    edges = [replace(edge, out_mm=CUSHION_MM) for edge in edges]
-    outline, misses_px = fitted(outline, edges, size_wh)
-    agreeing = [abs(misses) < _ON_EDGE_PX + 2 / edge.mm_per_px for edge, misses in zip(edges, misses_px, strict=True)]
-    return outline, [
-        replace(edge, points_px=edge.points_px[keep], mm_per_px=edge.mm_per_px[keep])
-        for edge, keep in zip(edges, agreeing, strict=True)
-    ]
+    edges = [_kept(edge, np.ones(len(edge.points_px), bool)) for edge in edges]
+    outline, misses_px = fitted(outline, edges, (picture.shape[1], picture.shape[0]))
+    pairs = zip(edges, misses_px, strict=True)
+    return outline, [_kept(edge, abs(misses) < _ON_EDGE_PX + _ON_EDGE_MM / edge.mm_per_px) for edge, misses in pairs]
+
+
+def _kept(edge: EdgePoints, keep: Flags) -> EdgePoints:
+    """These of the points; none, if they show too little of the side."""
+    keep = keep & (keep.sum() >= _LEAST_SHARE * STATIONS)
+    return replace(edge, points_px=edge.points_px[keep], mm_per_px=edge.mm_per_px[keep], out_mm=CUSHION_MM)
 
 
 def _bed_beside(strip: Strip, cloth: Floats) -> tuple[Floats, Flags]:

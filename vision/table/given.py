@@ -9,15 +9,17 @@ from vision.arrays import Flags, Floats, Picture
 from vision.table import cloth_edge
 from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.camera import clockwise
+from vision.table.cloth_edge import Sighting
 from vision.table.lens import Lens
+from vision.table.merit import Judged
 from vision.table.outline import COARSEST_PIXEL_MM, EdgePoints, Outline, fitted
 from vision.table.quad import BENDS
-from vision.table.search import best_survey
+from vision.table.search import best_survey, straightened
 from vision.table.strips import ALONG
 from vision.table.survey import Survey, unseen_errors_mm
 
 _CLICK_DOUBT_MM, _CLICK_DOUBT_PX = 25.0, 4.0  # how far the picture may move a side that the user gave
-_CLEAR_EVIDENCE = 0.7  # of 1: no other lens need be tried
+_CLEAR_MERIT, _CLEARLY_BENT = 5.5, 0.5  # of 11: no other lens need be tried; and what one must gain
 _LEAST_EDGE = 0.5  # share of the outline on which the cloth's edge must show, for the picture to be heeded
 _WRONG_WAY_ROUND = 20.0  # cost by which a pose must be better to show that a long side was given first
 _MOST_SQUASH, _MOST_SKEW = 0.75, 0.6  # natural log, and cosine: no camera or stretched picture gives more
@@ -42,16 +44,20 @@ def table_at(picture: Picture, corners_px: Floats, size_mm: tuple[float, float])
 
 
 def _surveyed_near(picture: Picture, given: Outline, doubt_mm: Floats) -> Survey | None:
-    trials = []
-    for bend in BENDS:
-        start = replace(given, lens=given.lens._replace(bend=bend))
-        if start.is_plausible:
-            trials.append((start, sighting := cloth_edge.search(picture, start, 2 * doubt_mm)))
-            if sighting.evidence > _CLEAR_EVIDENCE:
-                break
-    best = max(trials, key=lambda trial: trial[1].evidence, default=None)
-    found = best_survey(picture, *best) if best and best[1].is_plain else None
-    return found.survey if found else None
+    """Most lenses are plain, and the search allows for a little bow; so others are tried only if that fails."""
+    plain = _through(picture, given, cloth_edge.search(picture, given, 2 * doubt_mm))
+    if plain and plain.merit > _CLEAR_MERIT:
+        return plain.survey
+    starts = [replace(given, lens=given.lens._replace(bend=bend)) for bend in BENDS[2:]]
+    trials = [(start, cloth_edge.search(picture, start, 2 * doubt_mm)) for start in starts if start.is_plausible]
+    bent = _through(picture, *max(trials, key=lambda trial: trial[1].evidence)) if trials else None
+    best = bent if bent and (not plain or bent.merit > plain.merit + _CLEARLY_BENT) else plain
+    return best.survey if best else None
+
+
+def _through(picture: Picture, start: Outline, sighting: Sighting) -> Judged | None:
+    outline = straightened(picture, start, sighting)
+    return best_survey(picture, outline) if outline else None
 
 
 def _agreeing(given: Outline, found: Outline, doubt_mm: Floats) -> Flags:

@@ -18,7 +18,8 @@ _ODDEST_POSE = 45.0  # cost: room for a picture stretched from 16:9 to square
 _EDGE_NOISE_PX = 0.4  # of a point found on an edge
 _BEND_SPREAD = 0.1  # lenses are plain more often than not
 _BEND_LIMITS = (-0.7, 0.07)  # from a fisheye to the pincushion of a long zoom
-_CENTRE_SPREAD = 0.03  # half diagonals: a lens's centre is off the picture's when that has been cropped
+_CENTRE_SPREAD = 0.04  # half diagonals: a lens's centre is off the picture's when that has been cropped
+_UNCROPPED = 0.1  # of that spread, when it has not
 _CORNER_SPREAD_PX = 15.0  # holds the corners of a side on which nothing was found
 _ANNEALING = (6.0, 3.0, 2.0, 1.5, 1.5)  # noise widths beyond which a point counts as stray, in each round
 
@@ -127,5 +128,8 @@ def fitted(start: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) ->
             jacobian = np.column_stack([*slopes, slack_px])
         weights = 1 / (1 + (misses / (stray * _EDGE_NOISE_PX)) ** 2) if round_number else np.ones_like(misses)
         weighted = jacobian.T * weights / _EDGE_NOISE_PX**2
-        unknowns = unknowns - np.linalg.solve(weighted @ jacobian + identity, weighted @ misses + unknowns)
+        prior = identity.copy()
+        if round_number > 1:  # a centre that is only a little off is an artefact of the lens model
+            prior[8:10] /= min(_UNCROPPED**2 + unknowns[8:10] @ unknowns[8:10] / 6, 1)
+        unknowns = unknowns - np.linalg.solve(weighted @ jacobian + prior, weighted @ misses + prior @ unknowns)
     return outline(unknowns), np.split(misses_px(unknowns), np.cumsum(counts)[:-1])

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.arrays import Flags, Floats, Picture
+from vision.arrays import Flags, Floats, Picture, unit
 from vision.table.calibration import Calibration
 from vision.table.outline import OUTWARD
 
@@ -40,36 +40,37 @@ class Probes:
             calibration.to_px(middles + step, calibration.nose_height_mm)
             for step in (0, _STEP_MM * outward, outward[:, ::-1] * (1, -1))
         )
-        along = _unit(ahead - self._centres)
+        along = unit(ahead - self._centres)
         normals = along[:, ::-1] * (1, -1)
         lengths = abs(((out - self._centres) * normals).sum(axis=1, keepdims=True))
         self._steps = normals * np.maximum(lengths, 1.0)
         self._along = along
         self._near, self._wide = self._pixels(SAMPLES), self._pixels(SAMPLES + 2 * _SEARCH_STEPS)
 
-    def read(self, luma: Picture) -> Floats:
-        return luma[self._near].astype(np.float32)
+    def read(self, luma: Picture) -> Picture:
+        return cv2.remap(luma, self._near, None, cv2.INTER_NEAREST)
 
     def movement(self, luma: Picture, references: Floats) -> Movement:
         """The shift, turn and zoom that most probes agree on, given their standardised first readings."""
         slips, matched = self._slips(luma, references)
         lens = self._calibration.lens
         points = lens.straighten(self._centres)
-        normals = _unit(lens.straighten(self._centres + self._along) - points)[:, ::-1] * (1, -1)
+        normals = unit(lens.straighten(self._centres + self._along) - points)[:, ::-1] * (1, -1)
         step_sizes = ((lens.straighten(self._centres + self._steps) - points) * normals).sum(axis=1)
         design = np.einsum("pkc,pc->pk", _flows(points), normals) / step_sizes[:, None]
         agreeing, amounts = _consensus(design, slips, matched, float(np.median(abs(step_sizes))))
         corners = lens.straighten(self._calibration.corners_px)
         return Movement(agreeing, design @ amounts, lens.to_px(corners + amounts @ _flows(corners)))
 
-    def _pixels(self, count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def _pixels(self, count: int) -> Picture:
         offsets = np.arange(count) - count // 2
         points = self._centres[:, None] + offsets[:, None] * self._steps[:, None]
-        x, y = np.clip(np.rint(points), 0, np.subtract(self._calibration.size_wh, 1)).astype(np.intp).transpose(2, 0, 1)
-        return y.copy(), x.copy()
+        pixels: Picture = np.clip(np.rint(points), 0, np.subtract(self._calibration.size_wh, 1)).astype(np.int16)
+        return pixels
 
     def _slips(self, luma: Picture, references: Floats) -> tuple[Floats, Flags]:
-        windows = np.lib.stride_tricks.sliding_window_view(luma[self._wide].astype(np.float32), SAMPLES, axis=1)
+        wide = cv2.remap(luma, self._wide, None, cv2.INTER_NEAREST).astype(np.float32)
+        windows = np.lib.stride_tricks.sliding_window_view(wide, SAMPLES, axis=1)
         scores = np.einsum("pws,ps->pw", standardised(windows)[0], references)
         best = np.clip(np.argmax(scores, axis=1), 1, scores.shape[1] - 2)
         before, peak, after = (scores[np.arange(len(best)), best + shift] for shift in (-1, 0, 1))
@@ -82,11 +83,6 @@ def standardised(readings: Floats) -> tuple[Floats, Floats]:
     centred = readings - readings.mean(axis=-1, keepdims=True)
     lengths = np.sqrt(np.einsum("...s,...s", centred, centred))
     return centred / (lengths[..., None] + 1e-3), lengths / np.sqrt(SAMPLES)
-
-
-def _unit(vectors: Floats) -> Floats:
-    units: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
-    return units
 
 
 def _flows(points: Floats) -> Floats:

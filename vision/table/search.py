@@ -14,7 +14,7 @@ from vision.table.outline import EdgePoints, Outline
 from vision.table.pockets import SidePockets, centred_on_pockets
 from vision.table.quad import outlines_of
 from vision.table.regions import WORKING_AREA_PX, cloth_regions, shrunk
-from vision.table.survey import straightened, survey
+from vision.table.survey import survey
 
 SURE_MERIT = 6.3  # of 11: no need to look further
 
@@ -57,18 +57,27 @@ def _rough_outlines(picture: Picture, size_mm: tuple[float, float]) -> Iterator[
 
 
 def _examine(picture: Picture, rough: Outline, doubt_mm: Floats) -> Judged | None:
-    sighting = cloth_edge.search(picture, rough, doubt_mm)
-    if not sighting.is_plain or not (outline := straightened(picture, rough, sighting.edges)).is_plausible:
+    outline = straightened(picture, rough, cloth_edge.search(picture, rough, doubt_mm))
+    if outline is None:
         return None
     # Seen square on, a low end view and a high side view have the same outline: only the side pockets differ.
     pockets, turned = SidePockets.of(picture, outline).plainness, outline.quarter_turned()
     if turned.pose.cost - outline.pose.cost < _POCKETS_WEIGHT * (pockets[::2].sum() - pockets[1::2].sum()):
         outline = turned
-    return best_survey(picture, outline, cloth_edge.search(picture, outline, _REGION_DOUBT_MM + outline.pixel_mm))
+    return best_survey(picture, outline)
 
 
-def best_survey(picture: Picture, outline: Outline, sighting: Sighting) -> Judged | None:
+def straightened(picture: Picture, rough: Outline, sighting: Sighting) -> Outline | None:
+    """The outline that fits the edges sighted about a rough one, if they could be a table's."""
+    if not sighting.is_plain:
+        return None
+    outline, _ = cloth_edge.fit(picture, rough, sighting.edges)
+    return outline if outline.is_plausible else None
+
+
+def best_survey(picture: Picture, outline: Outline) -> Judged | None:
     """The survey of the likeliest edges. Where the noses or the side pockets fail to bear one out, others are tried."""
+    sighting = cloth_edge.search(picture, outline, _REGION_DOUBT_MM + outline.pixel_mm)
     edges = sighting.edges
     best = _surveyed(picture, outline, edges)
     if best is None or best.merit < _HOPELESS_MERIT:

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING, Literal
 
+import cv2
 import numpy as np
 
-from vision.arrays import Flags, Floats
+from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import Calibration
 from vision.table.camera import placed
 from vision.table.probes import ALIKE, PER_SIDE, Movement, Probes, standardised
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 View = Literal["same", "shifted", "lost"]
 
+_NOISE, _CHANGED_SHARE = 9, 0.2  # grey levels; and the share of the probes that must change more, for a closer look
+_CONFIRM_EVERY_S = 0.5  # or else it comes this often, as a dim picture changes little
 _LEAST_CONTRAST = 2.5  # grey levels: a flatter probe shows only noise
 _FEWEST_PROBES = 8  # with fewer there is nothing to judge by
 _SLIPPED_STEPS = 0.7  # about 3 mm, or most of a pixel
@@ -23,7 +26,7 @@ _STRAY_SHARE = 0.2  # slipped probes for each one in place: shadows move a few
 _MOVED_SHARE = 0.45  # of the probes, agreeing on a movement: another camera's view gives fewer
 _FADED = 0.6  # of the usual contrast, at the same exposure: a dissolve
 _FLASH = 1.25  # of the usual brightness: clipping takes contrast away too
-_SEARCH_EVERY_S = 0.25  # while the quick look stays the same
+_SEARCH_EVERY_S = 0.25  # while the probes stay as they are
 _SUDDEN_SHARE = 0.15  # of the probes, changing at once: search now
 _LEARN_EVERY_S = 2.0  # a probe that has shown something new for this long takes it as its reference
 
@@ -35,7 +38,24 @@ class ViewCheck:
     def check(self, frame: "Frame") -> View:
         if frame.size_wh != self._calibration.size_wh:
             return "lost"
-        readings = self._probes.read(frame.y)
+        greys = self._probes.read(frame.y)
+        if 0 <= frame.t - self._confirmed_t < _CONFIRM_EVERY_S and _unchanged(greys, self._confirmed):
+            return "same"
+        view = self._examined(frame, greys.astype(np.float32))
+        self._confirmed, self._confirmed_t = greys, frame.t if view == "same" else -np.inf
+        return view
+
+    def follow(self, frame: "Frame") -> Calibration | None:
+        """The calibration after a bump or a drift, which later checks then go by; None if the table is lost."""
+        if frame.size_wh != self._calibration.size_wh:
+            return None
+        movement = self._probes.movement(frame.y, self._references)
+        if not self._pinned(movement.agreeing, _MOVED_SHARE):
+            return None
+        self._start(frame, placed(self._calibration, movement.corners_px))
+        return self._calibration
+
+    def _examined(self, frame: "Frame", readings: Floats) -> View:
         shapes, contrasts = standardised(readings)
         if self._useful.sum() < _FEWEST_PROBES:
             self._learn(frame.t, readings, np.zeros_like(self._useful))
@@ -55,22 +75,13 @@ class ViewCheck:
             self._verdict = self._judged(self._probes.movement(frame.y, self._references), still)
         return self._verdict
 
-    def follow(self, frame: "Frame") -> Calibration | None:
-        """The calibration after a bump or a drift, which later checks then go by; None if the table is lost."""
-        if frame.size_wh != self._calibration.size_wh:
-            return None
-        movement = self._probes.movement(frame.y, self._references)
-        if not self._pinned(movement.agreeing, _MOVED_SHARE):
-            return None
-        self._start(frame, placed(self._calibration, movement.corners_px))
-        return self._calibration
-
     def _start(self, frame: "Frame", calibration: Calibration) -> None:
         self._calibration, self._probes = calibration, Probes(calibration)
         self._searched_t, self._searched_in_place = -np.inf, 0
         self._verdict: View = "same"
         self._learned_t = frame.t
-        self._last_readings = self._probes.read(frame.y)
+        self._confirmed, self._confirmed_t = self._probes.read(frame.y), frame.t
+        self._last_readings: Floats = self._confirmed.astype(np.float32)
         self._refer_to(standardised(self._last_readings)[0], self._last_readings)
 
     def _refer_to(self, references: Floats, readings: Floats) -> None:
@@ -111,6 +122,12 @@ class ViewCheck:
         ):
             return "shifted"
         return "same" if still.sum() >= _STILL_SHARE * self._side_counts.sum() and _crossed(still) else "lost"
+
+
+def _unchanged(greys: Picture, earlier: Picture) -> bool:
+    """The quick look that most frames get."""
+    changes = cv2.reduce(cv2.absdiff(greys, earlier), 1, cv2.REDUCE_MAX)
+    return bool(np.count_nonzero(changes > _NOISE) < _CHANGED_SHARE * len(changes))
 
 
 def _crossed(still: Flags) -> bool:
