@@ -22,6 +22,7 @@ from referee.break_and_run.cards import (
     name_key,
     span_text,
 )
+from referee.break_and_run.generate import TYPICAL_CARD, generate_cards
 from referee.errors import InputError
 from service.cards.cells import plain, read_bottom, read_number, read_span, shown
 from service.cards.sheets import ColumnOf, Row, as_text, decode, from_text, heading_key, read_rows, write_rows
@@ -139,9 +140,16 @@ def _card(cells: dict[str, str], where: str) -> PlayerCard:
     racks = _cell(cells, "racks", _read_racks, where) if origin == "earned" else None
     try:
         spans = {row: span for row, span in breaks.items() if span}
-        return PlayerCard(name=name, lag=lag, breaks=spans, runs=runs, origin=origin, racks=racks)
+        card = PlayerCard(name=name, lag=lag, breaks=spans, runs=runs, origin=origin, racks=racks)
     except ValidationError as error:
         raise InputError(f"{where}: {_cause(error)}.") from None
+    edited = origin == "generated" and card != _generated().get(name)
+    return card.model_copy(update={"origin": "own"}) if edited else card
+
+
+@cache
+def _generated() -> dict[str, PlayerCard]:
+    return {card.name: card for card in (*generate_cards(), TYPICAL_CARD)}
 
 
 def _read_run(cell: str) -> int:

@@ -28,6 +28,11 @@ def test_the_shipped_data_is_what_the_skill_model_makes():
     assert {card.origin for card in files.shipped_cards()} == {"generated"}
 
 
+def test_a_generated_card_that_was_edited_is_ones_own():
+    sheet = files.cards_csv(generate_cards()[:3]).replace("Ada Fenolane", "Ana").replace("Orrorvic,35", "Orrorvic,36")
+    assert [card.origin for card in cards(sheet)] == ["own", "own", "generated"]
+
+
 def test_a_sheet_is_read():
     (card,) = cards(SHEET)
     assert (card.name, card.lag, card.origin) == ("Søren", 33, "own")
