@@ -1,5 +1,5 @@
 // Every table in the hall, this PC's and the others'.
-import { get } from "./lib/api.js";
+import { ApiError, get } from "./lib/api.js";
 import { diagram } from "./lib/diagram.js";
 import { $, h, redraw } from "./lib/dom.js";
 import { cameraChip } from "./lib/picture.js";
@@ -31,12 +31,7 @@ function heading(pc, table, linked) {
 }
 
 const lastRuling = (ruling) =>
-  h(
-    "div",
-    { class: "last" },
-    verdictChip({ shot: {}, ruling, pending: ruling.advised?.length > 0 }),
-    h("p", { class: "name" }, ruling.sentence),
-  );
+  h("p", { class: "last name" }, verdictChip({ ruling, pending: ruling.advised.length > 0 }), ruling.sentence);
 
 const play = (match) =>
   match
@@ -89,7 +84,7 @@ async function refresh() {
     show(await get("/hall"));
   } catch (error) {
     if (error.status === 401 || error.status === 403) return showFailure(error);
-    if (error.status === undefined) console.error(error);
+    if (!(error instanceof ApiError)) console.error(error);
   }
   setTimeout(refresh, REFRESH_MS);
 }

@@ -1,0 +1,84 @@
+import json
+
+import numpy as np
+import pytest
+
+from benchmarks import accuracy
+from benchmarks.accuracy_copies import COPIES, altered_copy
+from benchmarks.accuracy_labels import Labels, ReportedShot
+from benchmarks.accuracy_marks import Marks
+from tests.tiny_videos import write_video
+from vision.video import VideoFile
+
+BALLS = [{"ball": "cue", "px": [20, 20]}, {"ball": "3", "px": [60, 40]}, {"ball": "5", "px": [90, 20]}]
+HIT, POT = {"type": "ball", "balls": ["cue", "3"]}, {"type": "pocket", "ball": "3", "px": [120, 68]}
+LABEL = {"kind": "stroke", "start": 2, "before": BALLS, "complete": True, "ruling": {"foul": False}}
+FACTS = {"first_contact": "3", "rail_after_contact": True, "potted": [{"ball": "3", "px": [122, 70]}]}
+CLIP = {"video": "clip.mp4", "view": "over", "corners": [[4, 4], [4, 68], [124, 68], [124, 4]]}
+RIGHT = {"kind": "stroke", "start": 2.3, "before": BALLS, "events": [HIT, POT], "ruling": {"foul": False}}
+RENAMED = json.loads(json.dumps(RIGHT).replace('"3"', '"7"'))
+WRONG_BALL = {"events": [{"type": "ball", "balls": ["5", "cue"]}, POT], "ruling": {"foul": True}}
+
+
+def figures(shots, label=LABEL | FACTS, **clip):
+    marks = Marks()
+    labels = Labels.model_validate(CLIP | {"shots": [label]} | clip)
+    marks.mark_clip(labels, [ReportedShot.model_validate(shot) for shot in shots])
+    return {name: figure.value for name, figure in marks.figures().items()}
+
+
+@pytest.mark.parametrize("label", [LABEL | FACTS, LABEL | {"events": [HIT, POT]}], ids=["facts", "events"])
+@pytest.mark.parametrize(
+    ("shots", "expected"),
+    [
+        ([RIGHT], {"shot": 1, "silent": 0, "phantom": 0, "verdict": 1, "ball_name": 1}),
+        ([], {"found": 0, "shot": 0, "silent": 1, "ball_recall": 0}),
+        ([RIGHT | {"start": 3}], {"found": 0, "phantom": 1, "silent": 2}),
+        ([RIGHT, RIGHT | {"kind": "handling", "start": 9}], {"shot": 1, "phantom": 0}),
+        ([RENAMED], {"shot": 1, "ball_misnamed": 1 / 3}),
+        ([RIGHT | WRONG_BALL], {"contact": 0, "pots": 1, "shot": 0, "silent": 1, "false_foul": 1}),
+        ([RIGHT | WRONG_BALL | {"review": True}], {"shot": 0, "silent": 0, "false_foul": 0, "review": 1}),
+        ([RIGHT | {"events": [HIT, POT | {"px": [64, 68]}]}], {"contact": 1, "pots": 0}),
+        ([RIGHT | {"events": [POT, HIT]}], {"rail": 0, "pots": 1}),
+    ],
+)
+def test_marks(label, shots, expected):
+    assert expected.items() <= figures(shots, label).items()
+
+
+def test_what_was_not_labelled_is_not_marked():
+    found = figures([RIGHT | {"events": [HIT]}, RIGHT | {"start": 8}], LABEL | {"first_contact": "3"}, ignore=[[7, 9]])
+    assert (found["shot"], found["phantom"]) == (1, 0)
+    assert "pots" not in found
+
+
+def test_a_run_fails_under_its_baseline(tmp_path, capsys):
+    folder, baseline = tmp_path / "footage", tmp_path / "baseline.json"
+    answer = tmp_path / "work/footage/original/clip.json"
+    folder.mkdir()
+    answer.parent.mkdir(parents=True)
+    (folder / "clip.truth.json").write_text(json.dumps(CLIP | {"shots": [LABEL | FACTS]}))
+    arguments = [str(folder), "--work", str(tmp_path / "work"), "--baseline", str(baseline), "--reuse"]
+    answer.write_text(json.dumps({"shots": [RIGHT]}))
+    assert accuracy.main([*arguments, "--write-baseline"]) == accuracy.main(arguments) == 0
+    answer.write_text(json.dumps({"shots": [RIGHT | {"review": True}, RIGHT | {"start": 7}]}))
+    assert accuracy.main(arguments) == 1
+    assert "WORSE: phantom is 1" in capsys.readouterr().out
+    assert accuracy.main([*arguments, "--views", "end"]) == 2
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copys_labels_point_at_the_same_ball(tmp_path, copy):
+    picture = np.zeros((72, 128, 3), np.uint8)
+    picture[16:25, 16:25] = 255
+    source = write_video(tmp_path / "clip.mp4", [picture] * 3)
+    labels = Labels.model_validate(CLIP | {"shots": [LABEL | FACTS]})
+    path, moved = altered_copy(source, labels, COPIES[copy], tmp_path / "copies")
+    with VideoFile(path) as video:
+        luma = video.frame_at(0).y
+    rows, columns = np.nonzero(luma > 60)
+    assert (columns.mean(), rows.mean()) == pytest.approx(moved.shots[0].before[0].px, abs=0.5)
+    assert (luma.max() < 160) == (copy == "darkened")
+    assert moved.shots[0].model_fields_set == labels.shots[0].model_fields_set
+    made = path.stat().st_mtime_ns
+    assert altered_copy(source, labels, COPIES[copy], tmp_path / "copies")[0].stat().st_mtime_ns == made

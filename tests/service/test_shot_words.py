@@ -1,0 +1,38 @@
+import pytest
+
+from service.shot_words import RecordedShot, clock, story, summary
+
+HIT = {"t": 1, "type": "ball", "balls": ["3", "cue"]}
+RAIL = {"t": 2, "type": "cushion", "ball": "3"}
+
+
+def pot(ball, t=3):
+    return {"t": t, "type": "pocket", "ball": ball}
+
+
+@pytest.mark.parametrize(
+    ("shot", "words"),
+    [
+        ({"events": [HIT, RAIL]}, "Hit the 3"),
+        ({"events": [RAIL | {"t": 0}, HIT]}, "Hit the 3, no cushion after it"),
+        ({"events": [HIT, pot("3"), pot("9"), pot("cue")]}, "Hit the 3, potted the 3, the 9 and the cue ball"),
+        ({"events": [RAIL]}, "Hit no ball"),
+        ({"events": [RAIL], "unseen": ["contact"]}, "No contact seen"),
+        ({"events": [HIT, RAIL, {"type": "pin", "pin": "blue", "by": "3"}]}, "Hit the 3, felled the blue pin"),
+        ({"events": [HIT, {"type": "off_table", "ball": "3"}]}, "Hit the 3, drove off the 3"),
+        ({"kind": "touch", "events": [{"type": "touch", "ball": "5"}]}, "Touched the 5"),
+    ],
+)
+def test_what_happened(shot, words):
+    assert story(RecordedShot.model_validate(shot)) == words
+
+
+def test_a_shot_under_way_gives_nothing_away():
+    shot = RecordedShot.model_validate({"events": [HIT, pot("3")]})
+    assert [story(shot, until_s=t) for t in (0.5, 2, 3)] == ["", "Hit the 3", "Hit the 3, potted the 3"]
+
+
+def test_times_and_counts():
+    assert [clock(t) for t in (0, 59.96, 3725.44)] == ["0:00.0", "1:00.0", "1:02:05.4"]
+    assert summary([]) == "No shot was seen."
+    assert summary([RecordedShot(), RecordedShot(review=True)]) == "2 shots, 1 for review."
