@@ -121,9 +121,8 @@ class Match:
         shown = entry
         if isinstance(entry, Shot) and not slot.void:
             kind = entry.kind if entry.kind == "stroke" else "touch" if ruling.foul else "handling"
-            if entry.shooter is None and (ruling.in_play or entry.kind == "handling"):
-                found = "touch" if ruling.advised and kind == "handling" else kind
-                entry = entry.model_copy(update={"shooter": ruling.player, "kind": found})
+            if entry.shooter is None and (ruling.in_play or kind == "handling"):
+                entry = entry.model_copy(update={"shooter": ruling.player, "kind": kind})
             shown = entry.model_copy(update={"kind": kind, "review": ruling.review})
         self._slots[id] = slot if entry is slot.entry else replace(slot, entry=entry)
         self._ruled.append(Ruled(id=id, entry=shown, ruling=ruling, void=slot.void))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from referee.entries import Correction, Entry, Redo, Undo
+from referee.entries import Correction, Entry, Redo, Undo, without_secrets
 from referee.errors import InputError
 from referee.judging.strokes import REPORTED_DOUBT
 from referee.match import Match
@@ -29,9 +29,11 @@ def rule_shots(setup: Setup, shots: Iterable[Entry]) -> tuple[Ruled, ...]:
     return match.entries
 
 
-def build_record(setup: Setup | None, entries: Iterable[Ruled | Shot]) -> dict[str, Any]:
-    """Ready for JSON. It holds the peas and their seed. Entries that were struck out are left out."""
-    shots = [_written(entry) for entry in entries if isinstance(entry, Shot) or not entry.void]
+def build_record(setup: Setup | None, entries: Iterable[Ruled | Shot], *, public: bool = False) -> dict[str, Any]:
+    """Ready for JSON. Unless it is `public`, it holds the peas and their seed. Entries struck out are left out."""
+    if setup and public:
+        setup = setup.model_copy(update={"peas": None, "seed": None})
+    shots = [_written(entry, public) for entry in entries if isinstance(entry, Shot) or not entry.void]
     return {"format": FORMAT, **(_plain(setup) if setup else {"game": None}), "shots": shots}
 
 
@@ -80,10 +82,11 @@ def _in_entry(number: int, error: InputError) -> InputError:
     return InputError(f"Entry {number} of `shots`: {error}")
 
 
-def _written(item: Ruled | Shot) -> dict[str, Any]:
+def _written(item: Ruled | Shot, public: bool) -> dict[str, Any]:
     if isinstance(item, Shot):
         return _plain(item)
-    return _plain(item.entry) | {"ruling": item.ruling.model_dump(mode="json")}
+    entry = without_secrets(item.entry) if public else item.entry
+    return _plain(entry) | {"ruling": item.ruling.model_dump(mode="json")}
 
 
 @cache

@@ -22,6 +22,7 @@ PEAS = range(1, 16)
 MAX_PLAYERS = len(PEAS)
 MAX_NAME_LETTERS = 100
 DOUBLES_PLAYERS = 4
+SKITTLES_TARGET = 126
 
 Count = Annotated[int, Field(ge=0, le=10_000)]
 
@@ -96,6 +97,10 @@ class Setup(Fact):
             raise ValueError(f"a handicap must be less than the race to {self.race_to}")
         if self.head_start and self.game not in ("snooker", "skittles"):
             raise ValueError(f"{self.game} has no points, so give a handicap in games, not a head start")
+        if self.game == "skittles" and max(self.head_start.values(), default=0) >= SKITTLES_TARGET:
+            raise ValueError(f"a head start in skittles must be less than {SKITTLES_TARGET}")
+        if self.balls == "english" and self.game != "8-ball":
+            raise ValueError(f"{self.game} isn't played with english balls; leave `balls` out")
         if self.peas is not None and (fault := pea_fault(self, self.peas)):
             raise ValueError(fault)
         return self

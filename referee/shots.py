@@ -13,7 +13,8 @@ from referee.reasons import Reason
 
 MAX_TABLE_MM = 100_000  # far past any table, and keeps the geometry finite
 
-Point = tuple[float, float]
+Coordinate = Annotated[float, Field(ge=-100 * MAX_TABLE_MM, le=100 * MAX_TABLE_MM)]  # in pixels or millimetres
+Point = tuple[Coordinate, Coordinate]
 PathPoint = tuple[float, float, float, float, float]  # t, x px, y px, x mm, y mm
 PocketName = Literal["head-left", "head-right", "side-left", "side-right", "foot-left", "foot-right"]
 CushionName = Literal["head", "foot", "left", "right"]
@@ -114,7 +115,7 @@ class CalledFoul(Happening):
     """A foul that a person saw."""
 
     type: Literal["foul"] = "foul"
-    foul: Literal["double_hit", "balls_moving", "misplaced", "called"] = "called"
+    foul: Literal["double_hit", "balls_moving", "misplaced", "pin_snooker", "called"] = "called"
 
 
 Event = Annotated[Contact | Cushion | Pot | PinFall | OffTable | Touch | Push | CalledFoul, Field(discriminator="type")]
@@ -200,5 +201,5 @@ def _renamed(fact: _F, names: Mapping[str, str]) -> _F:
     if isinstance(fact, Contact):
         return fact.model_copy(update={"balls": tuple(names.get(ball, ball) for ball in fact.balls)})
     field = "by" if isinstance(fact, PinFall) else "ball"
-    name = getattr(fact, field, None)
+    name = getattr(fact, field, "")
     return fact.model_copy(update={field: names[name]}) if name in names else fact

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
@@ -48,7 +49,7 @@ def write_record(path: Path, record: Mapping[str, Any]) -> None:
         text = "[\n  " + ",\n  ".join(map(_dumps, value)) + "\n ]" if long else _dumps(value)
         lines.append(f" {_dumps(key)}: {text}")
     with replacing(path) as target:
-        if not target.exists() and (record.get("peas") or record.get("game") == "kelly"):
+        if not target.exists() and record.get("game") == "kelly":
             target.touch(OWNER_ONLY)
         target.write_bytes(("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace"))
 
@@ -76,7 +77,7 @@ def _parse(text: str) -> object:
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
-        twice = next(key for key, value in pairs if fields[key] is not value or sum(key == k for k, _ in pairs) > 1)
+        ((twice, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"gives `{twice[:50]}` twice in one object: delete one.")
     return fields
 

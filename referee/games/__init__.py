@@ -8,6 +8,8 @@ from referee.games.skittles import Skittles
 from referee.games.snooker import Snooker
 from referee.setup import GameName, Setup
 
+__all__ = ["Game", "game_for"]
+
 _GAMES: dict[GameName, type[Game]] = {
     "8-ball": EightBall,
     "9-ball": NineBall,

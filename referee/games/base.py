@@ -136,7 +136,8 @@ class Game(ABC):
 
     def placements(self, state: State, spot: tuple[str, ...], stroke: Stroke) -> tuple[Placement, ...]:
         """Where things go back. `state` has the table as the stroke left it."""
-        table, taken, placements = state.measured, list(state.sight.places.values()), []
+        table, taken = state.measured, list(state.sight.places.values())
+        placements: list[Placement] = []
         for ball in spot:
             point = table and fit_on_line(table, foot_spot(table), taken)
             shifted = point != foot_spot(table) if table else bool(placements)

@@ -9,12 +9,13 @@ from referee.geometry import cushion_gaps, fit_on_line, is_near, outside_by, pas
 from referee.racks import OFF_SPOT_RADII
 from referee.reasons import Reason
 from referee.rulings import Placement
+from referee.setup import SKITTLES_TARGET
 from referee.shots import Point, Shot, Table, bare_name
 from referee.state import Places, State, with_item
 from referee.stroke import Fouls, Stroke
 from referee.wording import listed, pin_label
 
-TARGET = 126
+TARGET = SKITTLES_TARGET
 BALL_POINTS = {"red": 3, "yellow": 2}
 PIN_POINTS = {"brown": 5, "blue": 10, "red": 50}
 DEAD_END = TARGET - 1  # no shot scores 1
@@ -65,7 +66,8 @@ class Skittles(Game):
         if by_cue := [pin_label(pin) for pin, by in stroke.felled.items() if by == "cue"]:
             fouls[Reason.CUE_PIN] = f"felled {listed(by_cue)} with the cue ball"
         fouls |= contact_fouls(stroke, self.on(state), self.on_text(state))
-        if Reason.NO_CONTACT in fouls and self._is_snookered(state, stroke.allowance.slack_mm):
+        said = Reason.PIN_SNOOKER in stroke.called
+        if Reason.NO_CONTACT in fouls and (said or self._is_snookered(state, stroke.allowance.slack_mm)):
             fouls[Reason.PIN_SNOOKER] = "hit no ball from behind the pins"
         if stroke.pins_off:
             fouls[Reason.OFF_TABLE] = f"drove {listed(map(pin_label, stroke.pins_off))} off the table"

@@ -38,7 +38,8 @@ class Move:
 
 def rule_handling(game: Game, state: State, shot: Shot) -> Step:
     state = on_table_of(state, shot)
-    if shot.kind == "touch" and not shot.by_camera:
+    measured = shot.by_camera and state.match.table and places_of(shot.before)
+    if shot.kind == "touch" and not measured:
         return _called(game, state, shot)
     named = _named(game, state, shot)
     moves = [] if state.over or state.is_break else _unlawful_moves(game, state, named)
@@ -49,7 +50,7 @@ def rule_handling(game: Game, state: State, shot: Shot) -> Step:
         step = _lawful(game, after)
     elif question := _question(game, state, shot, moves):
         step = _ask(game, after, moves, question)
-    elif shot.kind == "handling" and shot.shooter:
+    elif shot.kind == "handling" and shot.shooter and Reason.TOUCH not in shot.advisory:
         step = _lawful(game, after).conflicting("it was lawful when it was done, but by the rulings before it, is not")
     else:
         step = _foul(game, after, named, moves)
@@ -64,12 +65,12 @@ def _racked(game: Game, state: State) -> State:
 
 
 def _called(game: Game, state: State, shot: Shot) -> Step:
-    """A foul between strokes, as a person or a file reports it."""
+    """A foul between strokes, as a person reports it, or a detector that gives no positions."""
     if state.over:
-        return _lawful(game, state).impossible(over_cause(game, state))
+        return _lawful(game, state).impossible(None if shot.by_camera else over_cause(game, state))
     named = _named(game, state, shot)
     in_hand = state.hand and {getattr(event, "ball", None) for event in shot.events} == {"cue"}
-    if shot.verdict == "legal" or (in_hand and shot.source is None and shot.verdict is None):
+    if shot.verdict == "legal" or (in_hand and shot.source != "person" and shot.verdict is None):
         return _lawful(game, state)
     return _foul(game, state, named, []).impossible(impossible_events(game, state, shot))
 
@@ -82,7 +83,9 @@ def _named(game: Game, state: State, shot: Shot) -> Shot:
 
 def _unlawful_moves(game: Game, state: State, shot: Shot) -> list[Move]:
     allowed = {*state.sight.movable, *(each.name for each in state.placements if each.what == "ball")}
-    allowed |= {"cue"} if state.hand else set()
+    span = state.sight.span
+    placed_for_last_stroke = span and shot.start is not None and shot.start <= span[0]
+    allowed |= {"cue"} if state.hand or placed_for_last_stroke else set()
     before, after, left = places_of(shot.before), places_of(shot.after), state.sight.left
     radius = state.match.table.ball_radius_mm if state.match.table else None
     touches = {event.ball: event for event in shot.events if isinstance(event, Touch) and event.ball}
@@ -148,15 +151,21 @@ def _question(game: Game, state: State, shot: Shot, moves: list[Move]) -> str | 
 def _ask(game: Game, state: State, moves: list[Move], question: str) -> Step:
     last = state.last
     if not (_takes_cue_ball(moves) and last and not last.foul):
+        state = _perhaps(state, Turn(state.next_player))
         sentence = f"{capital(balls_label(move.ball for move in moves))} moved by hand, and no foul is called."
         return noted(game, state, Reason.DOUBTFUL_HANDLING, sentence).doubted(question)
-    incoming = Turn(state.next_player if last.player == state.player else state.player)
-    state = replace(state, sight=replace(state.sight, other_turns=(incoming, *state.sight.other_turns)))
+    state = _perhaps(state, Turn(state.next_player if last.player == state.player else state.player))
     if last.settled:
         return _lawful(game, state)
     name = game.setup.players[last.player]
     sentence = f"{capital(ball_label('cue'))} was taken in hand, so {name}'s last shot may have been a foul."
     return noted(game, state.asked(), Reason.FOUL_MISSED, sentence).doubted(question)
+
+
+def _perhaps(state: State, turn: Turn) -> State:
+    """The players may have taken it for a foul, and changed turns."""
+    turns = tuple(dict.fromkeys((turn, *state.sight.other_turns)))
+    return replace(state, sight=replace(state.sight, other_turns=turns))
 
 
 def _lawful(game: Game, state: State) -> Step:
@@ -177,8 +186,8 @@ def _foul(game: Game, state: State, shot: Shot, moves: list[Move]) -> Step:
         waiting = advised(game, reading, step).ruling
         if waiting.advised:
             sentence = f"{step.ruling.player} may have touched a ball."
-            step = noted(game, state, Reason.DOUBTFUL_HANDLING, sentence).amended(advised=waiting.advised)
-            return step.doubted(*waiting.doubts)
+            step = noted(game, _perhaps(state, Turn(state.next_player)), Reason.DOUBTFUL_HANDLING, sentence)
+            return step.amended(advised=waiting.advised).doubted(*waiting.doubts)
     if not step.ruling.foul:
         return _lawful(game, state).warned(*step.ruling.warnings)
     return step.conflicting(conflict) if conflict else step

@@ -71,7 +71,8 @@ def balls_in(game: Game, events: Iterable[Event]) -> list[str]:
 
 def told_apart(game: Game, shot: Shot) -> Shot:
     """`red` potted twice is two reds."""
-    gone, events = set(), []
+    gone = set()
+    events: list[Event] = []
     for event in shot.events:
         if isinstance(event, Pot | OffTable) and (ball := event.ball):
             if ball in gone and "#" not in ball and ball not in ("cue", *game.rack):

@@ -162,14 +162,14 @@ def _decide(game: Game, shot: Shot, tried: list[Tried]) -> Step:
     if shot.verdict:
         step = step if fitting else overruled(game, reading)
         return step.warned(*reading.notes)
-    others = [each for each in tried if _gist(each.step) != _gist(step)]
-    doubts = [each.reading.reason or reading.reason for each in others] + list(tried[0].reading.doubts)
+    others = [each for each in tried if _gist(each.step) != _gist(tried[0].step)]
+    doubts = [each.reading.reason for each in others] + list(tried[0].reading.doubts)
     if reading.state.may_push_out and step.ruling.foul and shot.source != "person" and not shot.push_out:
         doubts += ["it may have been a push out"] * WAIVED_BY_PUSH_OUT.issuperset(step.ruling.fouls)
     step = advised(game, reading, step).doubted(*doubts)
     if shot.review and not (step.ruling.review or shot.rivals):
         step = step.doubted(REPORTED_DOUBT)
-    turns = [Turn(each.step.state.player, each.step.state.on_colour) for each in (chosen, *others)]
+    turns = [Turn(each.step.state.player, each.step.state.on_colour) for each in (tried[0], *others)]
     if shot.unseen:
         turns += [Turn(reading.state.player), Turn(reading.state.next_player)]
     sight = replace(step.state.sight, other_turns=tuple(turns) if step.ruling.review else ())

@@ -1,0 +1,328 @@
+"""Strokes from a camera: doubts, vague names, joining late, new racks and recovery."""
+
+import json
+
+import pytest
+
+from referee import Match, build_record, rule_record
+from referee.geometry import snooker_spots
+from referee.shots import Table
+from tests.referee.notation import EIGHT_RACK, NINE_RACK, SNOOKER_TABLE, events, new_match, play, seen, spread
+
+NINE = spread(*"23456789")
+SNOOKER = {"cue": (1000, 400), "red#1": (2500, 400), "red#2": (2500, 1400), **snooker_spots(Table(**SNOOKER_TABLE))}
+
+
+def rule(match, line, before, after=None, **fields):
+    """Also checks that the log and the record both give the same rulings again."""
+    ruling = match.append(seen(line, before, after, **fields)).ruled.ruling
+    assert Match(match.setup, match.log).entries == match.entries
+    record = json.loads(json.dumps(build_record(match.setup, match.entries)))
+    assert rule_record(record) == record
+    return ruling
+
+
+def without(places, *balls):
+    return {ball: mm for ball, mm in places.items() if ball not in balls}
+
+
+def renamed(places, **names):
+    return {names.get(f"_{ball}", ball): mm for ball, mm in places.items()}
+
+
+def rival(line, weight=0.3, reason="it may have been otherwise"):
+    return {"weight": weight, "reason": reason, "events": events(line)}
+
+
+@pytest.fixture
+def nine_ball():
+    """A is on the 2, and the time for a push out is past."""
+    match = new_match("9-ball")
+    rule(match, "hit 1, pot 1", NINE_RACK, NINE, racked=True)
+    rule(match, "hit 2, rail 2", NINE)
+    rule(match, "hit 2, rail 2", NINE)
+    return match
+
+
+@pytest.fixture
+def eight_ball():
+    """A is on solids."""
+    match = new_match("8-ball")
+    position = {"balls": [{"ball": ball} for ball in ("1", "2", "8", "9", "10")], "groups": {"A": "solids"}}
+    match.append({"kind": "position", **position})
+    return match
+
+
+EIGHT = spread("1", "2", "8", "9", "10")
+
+
+@pytest.mark.parametrize(
+    ("line", "other", "foul", "review", "turn"),
+    [
+        ("hit 3, rail 3", "hit 2, rail 3", False, True, "B"),
+        ("hit 2, rail 2", "hit 3, rail 2", False, True, "B"),
+        ("hit 3, rail 3", "hit 4, rail 3", True, False, "B"),
+        ("hit 2, pot 2", "hit 2, rail cue, pot 2 5", False, False, "A"),
+        ("hit 2", "hit 2, rail 2", False, True, "B"),
+        ("hit 2, rail 2", "hit 2, pot 9", False, True, "B"),  # the benefit of a doubt is no foul, never a win
+    ],
+)
+def test_a_shot_is_for_review_exactly_when_a_rival_changes_the_ruling(nine_ball, line, other, foul, review, turn):
+    ruling = rule(nine_ball, line, NINE, rivals=[rival(other)], review=True)
+    assert (ruling.foul, ruling.review, ruling.next_player) == (foul, review, turn)
+    assert ruling.doubts == ("it may have been otherwise",) * review
+    assert nine_ball.entries[-1].entry.review == review
+
+
+@pytest.mark.parametrize(("names", "review"), [({"2": "4", "4": "2"}, True), ({"4": "5", "5": "4"}, False)])
+def test_rival_names_matter_only_when_they_change_the_ruling(nine_ball, names, review):
+    ruling = rule(nine_ball, "hit 4, rail 4", NINE, rivals=[{"weight": 0.3, "reason": "a swap", "renames": names}])
+    assert (ruling.foul, ruling.review) == (not review, review)
+
+
+def test_a_doubt_never_loses_the_game(eight_ball):
+    ruling = rule(eight_ball, "hit 1, pot 8", EIGHT, rivals=[rival("hit 1, pot 2")])
+    assert (ruling.over, ruling.review) == (False, True)
+
+
+def test_a_verdict_picks_the_rival_that_fits_it(nine_ball):
+    rule(nine_ball, "hit 2, rail 2", NINE, rivals=[rival("hit 2, pot cue")])
+    ruling = nine_ball.append({"kind": "correction", "id": 3, "verdict": "foul"}).ruled.ruling
+    assert (ruling.fouls, ruling.review) == (("scratch",), False)
+
+
+@pytest.mark.parametrize(
+    ("line", "part", "foul"),
+    [
+        ("nothing", "contact", False),
+        ("hit 5, rail 5", "gap", False),
+        ("hit 2", "end", False),
+        ("hit 2, pot 2", "end", False),
+        ("hit 5, rail 5", "end", True),
+        ("pot cue", "contact", True),
+    ],
+)
+def test_an_unseen_part_gives_review_and_excuses_what_it_could_hide(nine_ball, line, part, foul):
+    ruling = rule(nine_ball, line, NINE, unseen=[part])
+    assert (ruling.foul, ruling.review) == (foul, True)
+
+
+def test_a_detectors_bare_doubt_is_kept(nine_ball):
+    assert rule(nine_ball, "hit 2, rail 2", NINE, review=True).review
+
+
+def test_a_suspicion_is_flagged_and_never_called(nine_ball):
+    ruling = rule(nine_ball, "hit 2, pot 2", NINE, suspicions=["double_hit"])
+    assert not ruling.foul
+    assert "double hit" in ruling.warnings[0]
+
+
+def test_a_foul_that_may_be_a_push_out_stands_but_is_for_review():
+    match = new_match("9-ball")
+    rule(match, "hit 1, pot 1", NINE_RACK, NINE, racked=True)
+    assert rule(match, "rail cue", NINE).doubts == ("it may have been a push out",)
+    assert match.view().ball_in_hand == "anywhere"
+
+
+@pytest.mark.parametrize(("verdict", "foul"), [("foul", True), ("legal", False)])
+def test_an_advisory_foul_waits_for_a_person(nine_ball, verdict, foul):
+    ruling = rule(nine_ball, "hit 2", NINE, advisory=["no_rail"])
+    assert (ruling.foul, ruling.review, ruling.advised, nine_ball.advised) == (False, True, ("no_rail",), (3,))
+    assert nine_ball.append({"kind": "correction", "id": 3, "verdict": verdict}).ruled.ruling.foul == foul
+    assert nine_ball.advised == ()
+
+
+def test_a_foul_that_is_not_advisory_stands_at_once(nine_ball):
+    assert rule(nine_ball, "hit 3", NINE, advisory=["no_rail"]).foul
+
+
+def test_an_unread_number_is_known_from_where_the_ball_lay(nine_ball):
+    ruling = rule(nine_ball, "hit solid#2, rail cue", renamed(NINE, _2="solid#1", _3="solid#2"))
+    assert (ruling.fouls, ruling.review) == (("wrong_ball",), False)
+
+
+def test_an_unread_number_that_could_be_the_ball_on_gets_the_benefit(nine_ball):
+    table = without(NINE, "2", "3") | {"solid#1": (100, 1100), "unknown#1": (200, 1100)}
+    ruling = rule(nine_ball, "hit solid#1, pot solid#1", table)
+    assert (ruling.foul, ruling.review, ruling.potted) == (False, True, ("2",))
+
+
+def test_in_8_ball_a_group_is_name_enough(eight_ball):
+    table = {"cue": (50, 50), "solid#1": (100, 1100), "solid#2": (200, 1100), "8": (300, 1100)}
+    table |= {"stripe#1": (400, 1100), "stripe#2": (500, 1100)}
+    ruling = rule(eight_ball, "hit stripe#1, rail cue", table)
+    assert (ruling.fouls, ruling.review, ruling.warnings) == (("wrong_ball",), False, ())
+
+
+def test_chalk_taken_for_a_ball_changes_nothing(nine_ball):
+    ruling = rule(nine_ball, "hit 2, rail 2", NINE | {"unknown#1": (90, 90)})
+    assert (ruling.review, ruling.warnings, len(nine_ball.view().balls)) == (False, (), 9)
+
+
+def test_a_ball_of_no_known_name_never_makes_a_confident_foul(nine_ball):
+    ruling = rule(nine_ball, "hit 14, rail 14", NINE | {"14": (90, 90)})
+    assert (ruling.foul, ruling.review) == (False, True)
+
+
+def test_a_misnamed_front_ball_is_no_foul_on_the_break():
+    ruling = rule(new_match("9-ball"), "hit 5, rail 5", renamed(NINE_RACK, _1="5", _5="1"), racked=True)
+    assert (ruling.foul, ruling.review) == (False, True)
+
+
+def test_a_video_may_start_mid_rack():
+    match = new_match("9-ball")
+    ruling = rule(match, "hit 6, pot 6", spread("6", "7", "9"))
+    assert (ruling.foul, ruling.review, ruling.is_break) == (False, False, False)
+    assert "break was not seen" in ruling.warnings[0]
+    assert match.view().on == ("7",)
+
+
+def test_8_ball_joined_on_the_8_can_be_won():
+    assert rule(new_match("8-ball"), "hit 8, pot 8", spread("8", "9", "10")).winner == "A"
+
+
+def test_a_fluke_does_not_give_out_the_groups_of_a_game_joined_late():
+    match = new_match("8-ball")
+    rule(match, "hit 1, pot 9", EIGHT)
+    assert match.view().players[0].group is None
+
+
+@pytest.mark.parametrize(("line", "points"), [("hit blue, pot blue", 5), ("hit red#2, pot red#2", 1)])
+def test_snooker_joined_mid_break_takes_the_ball_played_as_on(line, points):
+    assert rule(new_match("snooker"), line, SNOOKER, table=SNOOKER_TABLE).points == points
+
+
+def test_skittles_joined_late_has_no_opening_shot():
+    table = {"cue": (1500, 300), "red": (900, 900), "yellow": (2000, 200)}
+    assert rule(new_match("skittles"), "hit yellow, pot yellow", table).points == 2
+
+
+def test_a_rack_is_known_even_if_the_camera_did_not_say_so():
+    assert rule(new_match("8-ball"), "hit 1, pot 8", EIGHT_RACK).spot == ("8",)
+
+
+def test_a_new_rack_starts_the_next_game_and_knocking_about_does_not(nine_ball):
+    rule(nine_ball, "hit 2, pot 9", NINE)
+    idle = rule(nine_ball, "rail cue", without(NINE, "9"))
+    assert (idle.foul, idle.in_play, idle.review) == (False, False, False)
+    ruling = rule(nine_ball, "hit 1, rail 1", NINE_RACK, racked=True)
+    assert (ruling.game_number, ruling.player, ruling.is_break) == (2, "B", True)
+
+
+def test_a_new_rack_ends_a_game_whose_end_was_missed(nine_ball):
+    ruling = rule(nine_ball, "hit 1, rail 1", NINE_RACK, racked=True)
+    assert (ruling.game_number, ruling.player, ruling.foul) == (2, "B", False)
+    assert "before game 1 had a result" in ruling.warnings[0]
+
+
+def test_a_warm_up_does_not_cost_the_first_player_the_break():
+    match = new_match("9-ball")
+    for _ in range(3):
+        rule(match, "hit 2, rail 2", NINE)
+    ruling = rule(match, "hit 1, rail 1", NINE_RACK, racked=True)
+    assert (ruling.game_number, ruling.player) == (1, "A")
+
+
+def test_a_pack_that_the_break_left_whole_is_no_new_rack():
+    match = new_match("9-ball")
+    rule(match, "rail cue", NINE_RACK, racked=True)
+    ruling = rule(match, "hit 1, rail 1", NINE_RACK | {"cue": (1500, 600)}, racked=True)
+    assert (ruling.player, ruling.is_break, ruling.warnings) == ("B", False, ())
+
+
+def test_a_game_whose_break_was_missed_is_joined_at_the_second_stroke():
+    match = new_match("9-ball")
+    rule(match, "hit 9, pot 9", spread("9"))
+    assert not rule(match, "hit 2, rail 2", NINE).in_play
+    assert rule(match, "hit 2, rail 2", NINE).game_number == 2
+
+
+def test_a_new_game_of_skittles_starts_when_the_balls_are_on_their_spots():
+    match, start = new_match("skittles"), {"cue": (400, 635), "red": (2200, 635), "yellow": (520, 500)}
+    match.append({"kind": "position", "scores": {"A": 123}})
+    assert rule(match, "rail cue, hit red, pot red", start).winner == "A"
+    assert not rule(match, "hit red", start | {"red": (900, 900)}).in_play
+    assert rule(match, "hit red", start).game_number == 2
+
+
+def test_a_win_is_questioned_when_the_9_is_still_there(nine_ball):
+    rule(nine_ball, "hit 2, pot 9", NINE)
+    assert "may not be over" in rule(nine_ball, "hit 2, rail 2", NINE).doubts[0]
+
+
+def test_a_cameras_shot_is_never_refused():
+    match = new_match("9-ball", race_to=1)
+    assert rule(match, "push_out, hit 1, pot 9 9 77", NINE_RACK, racked=True, shooter="Z").conflict
+    assert not rule(match, "hit 1, rail 1", NINE_RACK, racked=True).in_play
+
+
+def test_a_ball_that_has_gone_unseen_is_dropped_and_the_ruling_says_so(nine_ball):
+    ruling = rule(nine_ball, "hit 2, pot 2", without(NINE, "7"))
+    assert "no sign of the 7" in ruling.warnings[0]
+    assert not ruling.review
+    assert "7" not in [ball.ball for ball in nine_ball.view().balls]
+
+
+def test_a_missing_ball_on_may_only_be_hidden(nine_ball):
+    ruling = rule(nine_ball, "hit 3, rail 3", without(NINE, "2"))
+    assert (ruling.foul, ruling.review) == (False, True)
+
+
+def test_a_ball_wrongly_taken_as_potted_comes_back(nine_ball):
+    rule(nine_ball, "hit 2, pot 2", NINE)
+    ruling = rule(nine_ball, "hit 2, rail 2", NINE)
+    assert not ruling.foul
+    assert "found the 2" in ruling.warnings[0]
+    assert rule(nine_ball, "hit 3, rail 3", NINE).foul
+
+
+def test_a_phantom_low_ball_never_makes_a_confident_foul(nine_ball):
+    for _ in range(3):
+        ruling = rule(nine_ball, "hit 2, rail 2", NINE | {"1": (90, 90)})
+        assert (ruling.foul, ruling.review) == (False, True)
+
+
+def test_the_ball_that_ends_the_game_is_never_dropped(nine_ball):
+    rule(nine_ball, "hit 2, rail 2", without(NINE, "9"))
+    assert nine_ball.view().balls[-1].ball == "9"
+
+
+def test_a_missed_pot_does_not_turn_the_next_shot_into_the_opponents_foul(eight_ball):
+    rule(eight_ball, "hit 1, rail 1", EIGHT)
+    ruling = rule(eight_ball, "hit 2, pot 2", without(EIGHT, "1"))
+    assert (ruling.player, ruling.foul, ruling.review, ruling.conflict) == ("A", False, True, None)
+
+
+def test_a_missed_red_does_not_make_the_colour_a_foul():
+    match = new_match("snooker")
+    rule(match, "hit red#1", SNOOKER, table=SNOOKER_TABLE)
+    ruling = rule(match, "hit black, pot black", without(SNOOKER, "red#1"), table=SNOOKER_TABLE)
+    assert (ruling.player, ruling.points, ruling.review) == ("A", 7, True)
+
+
+def test_the_shot_after_a_doubtful_one_may_be_either_players(eight_ball):
+    assert rule(eight_ball, "hit 1, pot 1", EIGHT, rivals=[rival("hit 9, pot 1")]).next_player == "A"
+    ruling = rule(eight_ball, "hit 9, rail 9", without(EIGHT, "1"))
+    assert (ruling.player, ruling.foul, ruling.review) == ("B", False, True)
+
+
+def test_the_cameras_numbers_for_the_reds_may_change():
+    match = new_match("snooker")
+    rule(match, "hit red#1", SNOOKER, table=SNOOKER_TABLE)
+    table = without(SNOOKER, "red#1") | {"red#31": SNOOKER["red#1"]}
+    ruling = rule(match, "hit red#31, pot red#31", table, table=SNOOKER_TABLE)
+    assert (ruling.points, ruling.review, ruling.warnings) == (1, False, ())
+
+
+def test_a_ball_that_vanishes_kills_nobody():
+    match = new_match("kelly", peas=[5, 9])
+    rule(match, "hit 2, rail 2", NINE)
+    rule(match, "hit 2, rail 2", without(NINE, "5"))
+    assert [player.pea for player in match.view().players] == [None, None]
+
+
+def test_a_declaration_applies_to_the_cameras_next_stroke():
+    match = new_match("9-ball")
+    rule(match, "hit 1, pot 1", NINE_RACK, NINE, racked=True)
+    play(match, "say push_out")
+    assert rule(match, "rail cue", NINE).choices == ("play", "pass")
