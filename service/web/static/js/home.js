@@ -1,12 +1,27 @@
 // The tables, and the way in to each.
 import { get, post } from "./lib/api.js";
 import { diagram } from "./lib/diagram.js";
-import { $, fill, h, redraw } from "./lib/dom.js";
+import { $, fill, h, icon, redraw } from "./lib/dom.js";
 import { pairing } from "./lib/pairing.js";
 import { cameraChip } from "./lib/picture.js";
 import { scoreboard } from "./lib/score.js";
 import { followTable } from "./lib/socket.js";
 import { ask, button, dialog, emptyState, field, linkButton, notice, startPage } from "./lib/ui.js";
+
+const FIRST_STEPS = [
+  ["camera", "Set up the camera", "cueref finds the table and names the balls. It takes a few minutes."],
+  ["flag", "Start a match", "Each shot gets a ruling. With no camera, you score by hand."],
+  ["screen", "Stream it", "Give OBS a scoreboard with fouls and replays."],
+];
+
+const firstSteps = () =>
+  h(
+    "ol",
+    { class: "first-steps" },
+    FIRST_STEPS.map(([picture, title, text]) =>
+      h("li", {}, icon(picture), h("div", {}, h("h3", {}, title), h("p", { class: "quiet" }, text))),
+    ),
+  );
 
 function tableCard(first) {
   const path = `/tables/${encodeURIComponent(first.id)}`;
@@ -21,15 +36,10 @@ function tableCard(first) {
     const fresh = camera.status === "none" && !playing;
     redraw(head, [settings.name, camera.status], () => [h("h2", { class: "name" }, settings.name), cameraChip(camera)]);
     redraw(view, { table: calibration, game: match?.game, balls: layout?.balls, pins: layout?.pins }, diagram);
-    redraw(score, [match?.state, fresh], () =>
-      playing
-        ? scoreboard(match)
-        : h(
-            "p",
-            { class: "quiet" },
-            fresh ? "Set up a camera, or start a match and score it by hand." : "No match is being played.",
-          ),
-    );
+    redraw(score, [match?.state, fresh], () => {
+      if (playing) return scoreboard(match);
+      return fresh ? firstSteps() : h("p", { class: "quiet" }, "No match is being played.");
+    });
     redraw(links, [playing, fresh], () => [
       linkButton(playing ? "Console" : "Start a match", `${path}/console`, {
         picture: "flag",

@@ -29,7 +29,7 @@ function change({ target }) {
 }
 
 function options(overlay, logo) {
-  const input = (name, attributes) => h("input", { name, value: overlay[name], ...attributes });
+  const input = (name, attributes) => h("input", { name, ...attributes, value: overlay[name] });
   return [
     h("h2", {}, "Overlay"),
     field("Title", input("title", { maxlength: 60, placeholder: "Tuesday league" })),

@@ -9,7 +9,7 @@ import { ballsInPlay, kindsOf } from "../lib/score.js";
 import { tablePath } from "../lib/table-page.js";
 import { button, dialog } from "../lib/ui.js";
 import { GAMES } from "../lib/words.js";
-import { enterShot, quickShots } from "./by-hand.js";
+import { enterShot } from "./by-hand.js";
 import { callFoul, callPocket, declaration, endMatch, menu, pickPlayer, setPosition } from "./dialogs.js";
 import { newMatchForm } from "./new-match.js";
 import { showPeas } from "./peas.js";
@@ -67,7 +67,7 @@ function catalogue(match, send, lastStroke) {
   };
 }
 
-export function actionButtons({ match, byHand, lastStroke }, send) {
+export function actionButtons({ match, lastStroke }, send) {
   const { state: view } = match;
   const applying = Object.entries(catalogue(match, send, lastStroke)).filter(([name]) => view.actions.includes(name));
   const isRare = ([name]) => ["concede", "rerack", "draw_peas"].includes(name) && !view.choices.includes(name);
@@ -83,23 +83,19 @@ export function actionButtons({ match, byHand, lastStroke }, send) {
       ["New match", () => newMatch(match)],
       ["End the match", endMatch],
     ]);
-  return [
-    byHand && view.actions.includes("shot") && quickShots(match, send),
-    h(
-      "div",
-      { class: "keys" },
-      view.match_over && button("New match", () => newMatch(match), { class: "primary" }),
-      view.game === "kelly" && !view.over && button("Peas", () => showPeas(match), { picture: "eye" }),
-      applying.filter((entry) => !isRare(entry)).map(([, action]) => button(...action)),
-      !view.over &&
-        button(
-          "Shooter",
-          () => pickPlayer("Who is at the table?", view, (player) => send({ kind: "shooter", player })),
-          { picture: "swap", key: "S" },
-        ),
-      button("More", more, { picture: "more" }),
-    ),
-  ];
+  return h(
+    "div",
+    { class: "keys" },
+    view.match_over && button("New match", () => newMatch(match), { class: "primary" }),
+    view.game === "kelly" && !view.over && button("Peas", () => showPeas(match), { picture: "eye" }),
+    applying.filter((entry) => !isRare(entry)).map(([, action]) => button(...action)),
+    !view.over &&
+      button("Shooter", () => pickPlayer("Who is at the table?", view, (player) => send({ kind: "shooter", player })), {
+        picture: "swap",
+        key: "S",
+      }),
+    button("More", more, { picture: "more" }),
+  );
 }
 
 export function clockButtons({ running, extensions }) {

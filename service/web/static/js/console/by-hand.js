@@ -1,9 +1,9 @@
 // Scoring by hand: one tap for the usual shots, and a form for the rest.
-import { ball, ballLabel, baseName } from "../lib/balls.js";
+import { ball, ballLabel, baseName, pin } from "../lib/balls.js";
 import { h } from "../lib/dom.js";
 import { withFacts } from "../lib/facts.js";
-import { inOrder } from "../lib/picker.js";
-import { ballsInPlay } from "../lib/score.js";
+import { inOrder, PINS } from "../lib/picker.js";
+import { ballsInPlay, isRotation } from "../lib/score.js";
 import { askFacts } from "../lib/shot-form.js";
 import { button } from "../lib/ui.js";
 
@@ -26,37 +26,50 @@ function stroke(view, facts) {
   return { kind: "stroke", source: "person", events: withFacts([], facts, rack) };
 }
 
-export const enterShot = ({ state: view }, send) =>
+export const enterShot = ({ state: view }, send, known = {}) =>
   askFacts(
     {
       title: `A shot by ${view.turn}`,
       label: "Enter the shot",
       game: view.game,
       balls: ballsInPlay(view),
-      facts: plainFacts(view),
+      facts: { ...plainFacts(view), ...known },
       call: view.declared?.call,
     },
     (facts) => send(stroke(view, facts)),
   );
 
-export function quickShots({ state: view }, send) {
-  const plain = plainFacts(view);
-  const play = (facts) => () => send(stroke(view, { ...plain, ...facts }));
-  const pots = inOrder(view.on).filter(
+/** One ball of each kind that a legal shot can pot. */
+function pottable(view) {
+  const names = isRotation(view) ? ballsInPlay(view).filter((name) => name !== "cue") : view.on;
+  return inOrder(names).filter(
     (name, index, all) => all.findIndex((other) => baseName(other) === baseName(name)) === index,
   );
-  const pot = (name) =>
-    button(ball(name, { values: view.game === "snooker" }), play({ first: name, last: name, potted: [name] }), {
+}
+
+export function quickShots({ state: view }, send) {
+  const plain = plainFacts(view);
+  const skittles = view.game === "skittles";
+  const play = (facts) => () => send(stroke(view, { ...plain, ...facts }));
+  const pot = (name) => {
+    const first = view.on.includes(name) ? name : plain.first;
+    return button(ball(name, { values: view.game === "snooker" }), play({ first, last: first, potted: [name] }), {
       "aria-label": `Potted the ${ballLabel(name)}`,
     });
+  };
+  const fell = (name) =>
+    button(pin(name), play({ pins: { [name]: plain.first } }), { "aria-label": `Felled the ${baseName(name)} pin` });
   return [
-    h("span", { class: "eyebrow" }, "Tap the ball that was potted"),
-    h("div", { class: "picker" }, pots.map(pot)),
+    h("span", { class: "eyebrow" }, skittles ? "Tap the ball potted, or the pin felled" : "Tap the ball potted"),
+    h("div", { class: "picker" }, pottable(view).map(pot), skittles && PINS.slice(0, -1).map(fell)),
     h(
       "div",
       { class: "keys" },
-      button(view.game === "skittles" ? "No score" : "No pot", play({}), { key: "M" }),
-      button("Cue ball potted", play({ potted: ["cue"] })),
+      button(skittles ? "No score" : "No pot", play({}), { key: "M" }),
+      // An in-off scores by the ball last touched, which only the form asks for.
+      skittles
+        ? button("In-off", () => enterShot({ state: view }, send, { potted: ["cue"] }))
+        : button("Cue ball potted", play({ potted: ["cue"] })),
     ),
   ];
 }

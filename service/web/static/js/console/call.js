@@ -2,7 +2,7 @@
 import { ball, ballRow, pin } from "../lib/balls.js";
 import { h, icon } from "../lib/dom.js";
 import { inOrder } from "../lib/picker.js";
-import { rulingCard, verdictButtons, verdictChip } from "../lib/rulings.js";
+import { rulingCard, sentenceOf, verdictButtons, verdictChip } from "../lib/rulings.js";
 import { kindsOf } from "../lib/score.js";
 import { chip, linkButton, notice } from "../lib/ui.js";
 import { IN_HAND, theBall } from "../lib/words.js";
@@ -64,7 +64,7 @@ export function history(match, items) {
       "a",
       { href: reviewUrl(match, item) },
       verdictChip(item),
-      h("span", { class: "grow name" }, item.ruling.sentence),
+      h("span", { class: "grow name" }, sentenceOf(item)),
       icon("replay"),
     );
   return [

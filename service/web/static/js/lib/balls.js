@@ -29,19 +29,28 @@ export function ballLabel(name) {
   return `${base === "stripe" ? "striped" : base} ball`;
 }
 
+const gradient = (attributes, stops) =>
+  svg(
+    "radialGradient",
+    attributes,
+    stops.map(([offset, colour]) => svg("stop", { offset, "stop-color": colour })),
+  );
+
+// The light on a ball, and on a diagram's cloth.
 const SHADING = svg(
   "svg",
   { width: 0, height: 0, style: "position: absolute", "aria-hidden": true },
-  svg(
-    "radialGradient",
-    { id: "ball-shade", cx: 0.36, cy: 0.28, r: 0.8 },
-    [
-      [0, "#fff", 0.55],
-      [0.22, "#fff", 0.08],
-      [0.6, "#000", 0],
-      [1, "#000", 0.55],
-    ].map(([offset, colour, opacity]) => svg("stop", { offset, "stop-color": colour, "stop-opacity": opacity })),
-  ),
+  gradient({ id: "ball-shade", cx: 0.36, cy: 0.28, r: 0.8 }, [
+    [0, "#ffffff8c"],
+    [0.22, "#ffffff14"],
+    [0.6, "#00000000"],
+    [1, "#0000008c"],
+  ]),
+  gradient({ id: "lamp", r: 0.75 }, [
+    [0, "#ffffff14"],
+    [0.5, "#00000000"],
+    [1, "#00000047"],
+  ]),
 );
 document.body.append(SHADING);
 

@@ -24,16 +24,31 @@ function furniture(table, withD) {
   const out = rail * 0.68;
   const line = length * (withD ? BAULK : 0.25);
   const r = width * D_RADIUS;
+  const [cloth, cushion] = withD ? ["#17794a", "#116139"] : ["var(--cloth)", "var(--cushion)"];
+  const depth = rail * 0.34;
   const pocket = (name) => {
     const [x, y] = pocketMm(name, table);
-    const push = rail * (name.startsWith("side") ? 0.36 : 0.14);
+    const push = rail * (name.startsWith("side") ? 0.46 : 0.2);
     const [cx, cy] = [x + Math.sign(x - length / 2) * push, y + Math.sign(y - width / 2) * push];
-    return svg("circle", { cx, cy, r: rail * 0.47, fill: "#04070a", stroke: "#3a4757", "stroke-width": rail * 0.05 });
+    return svg("circle", { cx, cy, r: rail * 0.45, fill: "#04070a", stroke: "#465568", "stroke-width": rail * 0.05 });
   };
+  // A cushion from a corner pocket toward `end`, where its jaw is cut back by `jaw`.
+  const rubber = (transform, end, jaw) =>
+    svg("path", {
+      d: `M${rail * 0.24} ${-depth}l${depth} ${depth}H${end}l${jaw} ${-depth}z`,
+      transform,
+      fill: cushion,
+    });
+  const long = (transform) => rubber(transform, length / 2 - rail * 0.56, depth * 0.35);
+  const short = (transform) => rubber(transform, width - rail * 0.24 - depth, depth);
   return [
     frame(rail * 0.98, rail * 0.7, "var(--rail)", { stroke: "#3a4757", "stroke-width": rail * 0.04 }),
-    frame(rail * 0.36, 0, withD ? "#0f5c36" : "var(--cushion)"),
-    frame(0, 0, withD ? "#167545" : "var(--cloth)"),
+    frame(depth, 0, cloth),
+    [`1 0 0 1 0 0`, `-1 0 0 1 ${length} 0`, `1 0 0 -1 0 ${width}`, `-1 0 0 -1 ${length} ${width}`].map((numbers) =>
+      long(`matrix(${numbers})`),
+    ),
+    [`0 1 1 0 0 0`, `0 1 -1 0 ${length} 0`].map((numbers) => short(`matrix(${numbers})`)),
+    frame(depth, 0, "url(#lamp)"),
     [1, 2, 3, 5, 6, 7].map((n) => [sight((length * n) / 8, -out), sight((length * n) / 8, width + out)]),
     [1, 2, 3].map((n) => [sight(-out, (width * n) / 4), sight(length + out, (width * n) / 4)]),
     svg("path", {

@@ -29,9 +29,9 @@ export function verdictChip(item) {
   return chip(label, tone, picture);
 }
 
-/** With no game there is no ruling, only what was seen. */
+/** To stand beside the verdict, which already says "Foul". With no game there is only what was seen. */
 export function sentenceOf({ shot, ruling }) {
-  if (ruling) return ruling.sentence;
+  if (ruling) return ruling.sentence.replace(/^Foul: /, "");
   const told = [firstContact(shot.events), ...shot.events.filter((event) => event.type === "pocket")].filter(Boolean);
   return told.map((event) => `${eventText(event)}.`).join(" ") || "No ball was hit.";
 }

@@ -26,6 +26,8 @@ export function sides(view) {
 /** One ball of each kind, the cue ball left out, in the order of the rules. */
 export const kindsOf = (names) => [...new Set(names.map(baseName))].filter((name) => name !== "cue");
 
+export const isRotation = ({ game }) => game === "9-ball" || game === "kelly";
+
 export const ballsInPlay = (view) => view.balls.map((each) => each.ball);
 
 /** The whole rack of a rotation game: potted balls dimmed, and the ball on ringed. */
@@ -66,6 +68,7 @@ const DETAILS = {
 };
 
 function sideCard(side, view) {
+  const counts = view.game !== "kelly" || view.players.some((player) => player.games > 0);
   const status = side.won
     ? [icon("trophy"), "Winner"]
     : side.atTable && [icon("play"), side.names.length > 1 ? view.turn : "At the table"];
@@ -82,7 +85,7 @@ function sideCard(side, view) {
       h("span", { class: "player name" }, side.name),
       h("div", { class: "row detail" }, DETAILS[view.game](side, view)),
     ),
-    h("span", { class: "points figure" }, String(hasPoints(view) ? side.score : side.games)),
+    counts && h("span", { class: "points figure" }, String(hasPoints(view) ? side.score : side.games)),
   );
 }
 
@@ -106,7 +109,7 @@ export function scoreboard({ state: view }) {
       "div",
       { class: "row spread foot" },
       h("span", { class: "eyebrow" }, facts.filter(Boolean).join(" · ")),
-      ["9-ball", "kelly"].includes(view.game) && rackRow(view),
+      isRotation(view) && rackRow(view),
     ),
   );
 }

@@ -43,11 +43,12 @@ const named = (text) => h("span", { class: "name" }, text);
 startPage(async () => {
   const { match, players, shots } = await get(`${path}/report`);
   const plays = shots.filter(isPlay);
+  const timed = plays.some((item) => item.shot.start != null);
   const save = (label, suffix) =>
     linkButton(label, apiUrl(`${path}/export.${suffix}`), { picture: "download", download: true });
   const shotRow = (item, index) => [
     h("a", { href: `/review/${match.id}?shot=${item.n}` }, String(index + 1)),
-    item.shot.start == null ? "" : timeText(item.shot.start),
+    ...(timed ? [item.shot.start == null ? "" : timeText(item.shot.start)] : []),
     verdictChip(item),
     named(sentenceOf(item)),
   ];
@@ -78,7 +79,7 @@ startPage(async () => {
         players.map(({ name, shots: played, pots, fouls }) => [named(name), ...[played, pots, fouls].map(String)]),
       ),
     plays.length > 0
-      ? table(["Shot", "Time", "Call", "Ruling"], plays.map(shotRow))
+      ? table(["Shot", ...(timed ? ["Time"] : []), "Call", "Ruling"], plays.map(shotRow))
       : emptyState("table", "No shot yet"),
   );
 });
