@@ -3,11 +3,12 @@
 import numpy as np
 
 from referee.shots import Pot, Shot
-from vision.arrays import distance
+from vision.arrays import Floats, distance
 from vision.bed import POCKETS
 from vision.explain.events import stamp
 from vision.explain.pins import pin_names
-from vision.explain.story import tell
+from vision.explain.roll import Roll
+from vision.explain.story import Story, tell
 from vision.observations import Layout, Observation, ShotSeen, StrokeBegan
 from vision.reporter import Report, ball_at, is_listed, pin_at
 from vision.roster import Roster
@@ -18,6 +19,9 @@ from vision.tracking.tracker import Tracker
 from vision.video import Frame
 
 LONGEST_WAIT_S = 4.0  # for a player to uncover a ball that rolled under them
+LONGEST_DOUBT_S = 1.5  # for a clear look at a ball that seems to have been moved by hand
+STOPPED_S = 0.15
+STOPPED_RADII = 0.3  # a ball that moved less in that time is at rest, to within the jitter of glimpses
 LATE_DROP_S = 5.0  # a ball that hangs for longer is not potted
 STRUCK_WITHIN_S = 0.2  # a cue ball that was in plain view this recently was struck, not lifted
 
@@ -27,9 +31,11 @@ class Play:
         self.calibration = calibration
         self.tracker = Tracker(calibration, surveyor, frame)
         self._roster = roster
-        self._t = frame.t
+        self.t = frame.t
         self._last_stroke: Shot | None = None
         self._waiting_since: float | None = None  # set while the last stroke is provisional
+        self._doubting_since: float | None = None
+        self._last_look: list[Floats] = []  # where it found pieces, if it settled nothing
         self._stroke_announced = False
         roster.name_pieces(self.tracker.pieces)
         self._number_pins(self.tracker.pieces)
@@ -39,7 +45,7 @@ class Play:
         return not self.tracker.left_at and not self.tracker.moving
 
     def feed(self, frame: Frame) -> list[Observation]:
-        self._t = frame.t
+        self.t = frame.t
         self.tracker.feed(frame)
         observations: list[Observation] = []
         for piece, t in self.tracker.left_at.items() if not self._stroke_announced else ():
@@ -58,7 +64,7 @@ class Play:
             ball_at(piece.name, piece.mm, self.calibration, self._roster) for piece in pieces if piece.kind == "ball"
         ]
         return Layout(
-            self._t, tuple(balls), tuple(pin_at(piece) for piece in pieces if piece.kind != "ball"), not self.is_idle
+            self.t, tuple(balls), tuple(pin_at(piece) for piece in pieces if piece.kind != "ball"), not self.is_idle
         )
 
     def correct_name(self, px: tuple[float, float], name: str) -> None:
@@ -74,8 +80,19 @@ class Play:
         for roll in story.rolls:
             if roll.after:  # one that was only glimpsed has no place in the picture yet
                 roll.after.px = self.calibration.to_px(roll.after.mm[None], story.bed.radius_mm)[0]
+        earlier, self._last_look = self._last_look, [piece.px for piece in recording.found]
+        if (
+            not final
+            and not self.tracker.is_overdue
+            and not all(_has_stopped(roll, earlier, story) for roll in story.rolls)
+        ):
+            return []
         self._roster.name_story(story)
         report = Report(recording, story, self.calibration, self._roster)
+        if report.is_doubtful_handling and not final and not report.fallen_unaided:
+            self._doubting_since = self._doubting_since or self.t
+            if self.t - self._doubting_since < LONGEST_DOUBT_S:
+                return []
         observations: list[Observation] = []
         amends = self._waiting_since is not None
         if report.stroke:
@@ -86,8 +103,8 @@ class Play:
             ):
                 observations.append(ShotSeen(report.stroke, amends))
             self._last_stroke = report.stroke
-            self._waiting_since = self._waiting_since or self._t
-            if report.awaits_a_ball and not final and self._t - self._waiting_since < LONGEST_WAIT_S:
+            self._waiting_since = self._waiting_since or self.t
+            if report.awaits_a_ball and not final and self.t - self._waiting_since < LONGEST_WAIT_S:
                 return observations
         if dropped := self._late_drop(report):
             self._last_stroke = dropped
@@ -95,7 +112,8 @@ class Play:
         elif report.handling:
             observations.append(ShotSeen(report.handling))
             self._last_stroke = None
-        self._waiting_since, self._stroke_announced = None, False
+        self._waiting_since = self._doubting_since = None
+        self._stroke_announced, self._last_look = False, []
         if report.stroke:
             self._roster.learn(report.pieces)
         self.tracker.settle(report.pieces)
@@ -125,3 +143,13 @@ class Play:
             pin.name = next((name for name in pin_names(pin.name) if name not in taken), "")
             pin.trusted &= bool(pin.name)
             taken.add(pin.name)
+
+
+def _has_stopped(roll: Roll, found_earlier: list[Floats], story: Story) -> bool:
+    """Whether a ball was seen where it now is a moment ago, by glimpses or by the look before."""
+    if roll.after is None or not roll.after.trusted:
+        return True
+    glimpsed = roll.mm[(roll.quality != 0) & (roll.t < story.moments[-1].t - STOPPED_S)][-1:]
+    if any(distance(mm, roll.mm[-1]) < STOPPED_RADII * story.bed.radius_mm for mm in glimpsed):
+        return True
+    return any(distance(px, roll.after.px) < STOPPED_RADII * roll.after.radius_px for px in found_earlier)

@@ -20,7 +20,9 @@ from vision.tracking.pieces import Piece
 from vision.tracking.recording import Recording
 
 PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
+HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
+ROLLING_ON_MM_S = 150.0  # too far to go for its path to be foretold
 CREEPING_MM_S = 25.0  # under 5 mm left to roll
 
 
@@ -49,11 +51,18 @@ class Report:
         stroke = find_stroke(story, recording.view_began)
         self._struck = stroke.rolls if stroke else []
         self._felled = fellings(pin_changes, self._struck, story.bed.radius_mm)
-        self._handled = [roll for roll in story.rolls if roll not in self._struck and self._is_known(roll)]
+        others = [roll for roll in story.rolls if roll not in self._struck and self._is_known(roll)]
+        self._handled = [roll for roll in others if roll.shift_radii > HANDLED_RADII]
+        self._unmoved = story.resting + [roll.after for roll in others if roll.after and roll not in self._handled]
         self._pins_handled = [change for change in pin_changes if all(change is not f.change for f in self._felled)]
         self.stroke = self._stroke(stroke) if stroke else None
         self.handling = self._handling() if self._handled or self._pins_handled else None
         self.awaits_a_ball = any(roll.is_lost for roll in self._struck) and story.is_covered
+
+    @property
+    def is_doubtful_handling(self) -> bool:
+        """Whether a later look may well show that nothing was moved."""
+        return not self.stroke and any(roll.before and not _is_plain(roll) for roll in self._handled)
 
     @property
     def fallen_unaided(self) -> Roll | None:
@@ -68,7 +77,7 @@ class Report:
 
     def _layout(self, done: list[Roll], pins_done: list[PinChange], suffix: str) -> dict[str, object]:
         """The table once these journeys and changes are over, and before the others."""
-        places = {piece.name: piece.mm for piece in self._story.resting if is_listed(piece)}
+        places = {piece.name: piece.mm for piece in self._unmoved if is_listed(piece)}
         for roll in self._struck + self._handled:
             if roll not in done and (roll.before or roll in self._struck):
                 places[roll.name] = roll.mm[0]
@@ -93,7 +102,13 @@ class Report:
 
     def _stroke(self, stroke: Stroke) -> Shot:
         account = Narrator(stroke, self._story, self._felled, self._calibration).account()
-        unseen: list[Literal["contact", "gap", "end"]] = [] if stroke.contact_seen else ["contact"]
+        begun_unseen = stroke.start < self._recording.view_began + self._story.step_s
+        fields = self._layout([], [], "before") | self._layout(stroke.rolls, [f.change for f in self._felled], "after")
+        objects = [piece.mm for piece in self._recording.pieces if piece.kind == "ball" and piece.name != "cue"]
+        fields["racked"] = is_racked(np.array(objects).reshape(-1, 2), self._calibration)
+        # A cue ball that was already rolling may have hit a ball before the view began, unless they are all racked.
+        contact_seen = stroke.contact_seen and (fields["racked"] or not begun_unseen)
+        unseen: list[Literal["contact", "gap", "end"]] = [] if contact_seen else ["contact"]
         if has_gap(self._recording.moments, stroke.start, stroke.end):
             unseen.append("gap")
         if self._recording.cut_short and stroke.end > self._recording.moments[-1].t - 3 * self._story.step_s:
@@ -101,8 +116,6 @@ class Report:
         turns: dict[Roll, list[tuple[float, Floats]]] = {roll: [] for roll in stroke.rolls}
         for bounce in stroke.bounces:
             turns[bounce.roll].append((bounce.t, bounce.mm))
-        begun_unseen = stroke.start < self._recording.view_began + self._story.step_s
-        fields = self._layout([], [], "before") | self._layout(stroke.rolls, [f.change for f in self._felled], "after")
         fields |= {
             "start": round(self._recording.view_began if begun_unseen else stroke.start, 3),
             "end": round(stroke.end, 3),
@@ -113,10 +126,8 @@ class Report:
             _facts(rival.events or ()) != _facts(account.events) for rival in account.rivals
         )
         shot = self._shot(stroke.rolls, turns, fields)
-        before = shot.before or ()
-        objects = np.array([ball.mm for ball in before if ball.ball != "cue"]).reshape(-1, 2)
-        rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in before]))
-        return shot.model_copy(update={"racked": is_racked(objects, self._calibration), "rivals": rivals})
+        rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in shot.before or ()]))
+        return shot.model_copy(update={"rivals": rivals})
 
     def _may_go_on(self, roll: Roll) -> bool:
         """Whether a ball that was rolling when the view ended could still have reached anything."""
@@ -125,6 +136,8 @@ class Report:
         now, bed = self._recording.moments[-1].t, self._story.bed
         velocity = roll.velocity(now - 0.25, now)
         ahead = roll.mm[-1] + np.linspace(0, 1, 40)[:, None] * velocity * length(velocity) / (2 * ROLLING_MM_S2)
+        if length(velocity) > ROLLING_ON_MM_S and not roll.is_lost:
+            return True
         if roll.is_lost or bed.pocket_distances(bed.fold(ahead)).min() < MOUTH_RADII * bed.radius_mm:
             return roll.is_lost or bool(length(velocity) > CREEPING_MM_S)
         others = np.array([piece.mm for piece in self._story.balls_after if piece is not roll.after]).reshape(-1, 2)
@@ -136,7 +149,15 @@ class Report:
     def _handling(self) -> Shot:
         events: list[Event] = [
             Touch.model_validate(
-                {"ball": roll.name, **stamp(self._calibration, roll.start - min(roll.covered_s, 0.5), roll.mm[0], 0.9)}
+                {
+                    "ball": roll.name,
+                    **stamp(
+                        self._calibration,
+                        roll.start - min(roll.covered_s, 0.5),
+                        roll.mm[0],
+                        0.9 if _is_plain(roll) else 0.5,
+                    ),
+                }
             )
             for roll in self._handled
         ]
@@ -168,6 +189,11 @@ class Report:
         keep = np.append(True, strides) | np.append(strides, True)
         px = self._calibration.to_px(mm[keep], self._story.bed.radius_mm)
         return [tuple(row) for row in np.column_stack([t[keep].round(4), px.round(1), mm[keep].round(1)]).tolist()]
+
+
+def _is_plain(roll: Roll) -> bool:
+    """Whether a handled ball was well seen before and after."""
+    return all(piece.clear for piece in (roll.before, roll.after) if piece) and (roll.after is not None or roll.vacated)
 
 
 def _facts(events: tuple[Event, ...]) -> tuple[object, ...]:

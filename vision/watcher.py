@@ -11,8 +11,10 @@ from referee.errors import InputError
 from referee.shots import Shot
 from vision.observations import Layout, Notice, NoticeKind, Observation, ShotSeen
 from vision.play import Play
+from vision.resumption import resumed
 from vision.roster import Roster
 from vision.settings import TableProfile, WatchSettings
+from vision.steadying import steadied
 from vision.table import Calibration, NoTable, ViewCheck, calibrate, head_end, resized_for_balls
 from vision.tracking.survey import Surveyor
 from vision.video import Frame, VideoFile
@@ -23,6 +25,7 @@ SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs
 SLOWEST_SEARCH_S = 2.0
 BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
+CAMERA_MOVED = "The camera moved; the table was found again."
 GAP_S = 0.5  # missing frames worth telling the operator of
 
 
@@ -41,6 +44,11 @@ class TableWatcher:
         self._last_t: float | None = None
         self._unsteady_since: float | None = None
         self._next_search_t, self._searches = -np.inf, 0
+        self._moved: Calibration | None = None  # where the camera now is, if it moved during a shot
+        self._last_shot: Shot | None = None
+        self._lost_t: float | None = None  # when the view before this one ended
+        self._interrupted: Shot | None = None  # and its last shot
+        self._began_t = 0.0
 
     def feed(self, frame: Frame) -> list[Observation]:
         observations: list[Observation] = []
@@ -52,14 +60,21 @@ class TableWatcher:
         self._last_t = frame.t
         if self._view is None:
             return observations + self._search(frame)
+        if self._play and self._unsteady_since is None and not self._moved and self._play.tracker.passes_over(frame):
+            return observations
         state = self._view.check(frame)
+        if state == "shifted" and self._play and not self._play.is_idle and (moved := self._view.follow(frame)):
+            self._moved, state = moved, "same"
         if state != "same":
             return observations + self._unsteady(frame, state)
         self._unsteady_since = None
         if self._play is None:
             return observations + self._begin(frame, self.calibration, "view_back", "The table is in view again.")
-        observations += self._play.feed(frame)
-        if any(isinstance(observation, ShotSeen) for observation in observations):
+        if self._moved and self._play.is_idle:
+            return observations + self._begin(frame, self._moved, "camera_moved", CAMERA_MOVED)
+        steady = steadied(frame, self._play.calibration, self._moved) if self._moved else frame
+        observations += [self._in_context(observation) for observation in self._play.feed(steady)]
+        if not self._moved and any(isinstance(observation, ShotSeen) for observation in observations):
             self._learn_the_head(frame)
         return observations
 
@@ -86,7 +101,23 @@ class TableWatcher:
 
     def _end_play(self) -> list[Observation]:
         play, self._play = self._play, None
-        return play.close() if play else []
+        if play is None:
+            return []
+        observations = [self._in_context(observation) for observation in play.close()]
+        self.calibration, self._moved = self._moved or self.calibration, None
+        self._lost_t, self._interrupted = play.t, self._last_shot
+        return observations
+
+    def _in_context(self, observation: Observation) -> Observation:
+        """Join a stroke that was under way when the view came back to what went before."""
+        if not isinstance(observation, ShotSeen):
+            return observation
+        shot, amends = observation.shot, observation.amends
+        if shot.kind == "stroke" and self._lost_t is not None and abs((shot.start or 0.0) - self._began_t) < 1e-3:
+            shot, goes_on = resumed(shot, self._interrupted, self._lost_t)
+            amends |= goes_on
+        self._last_shot = shot
+        return ShotSeen(shot, amends)
 
     def _search(self, frame: Frame) -> list[Observation]:
         if frame.t < self._next_search_t:
@@ -113,9 +144,7 @@ class TableWatcher:
             observations.append(Notice(self._unsteady_since, "view_lost", "The table is out of view."))
         observations = self._end_play() + observations
         if state == "shifted" and self._view and (moved := self._view.follow(frame)):
-            return observations + self._begin(
-                frame, moved, "camera_moved", "The camera moved; the table was found again."
-            )
+            return observations + self._begin(frame, moved, "camera_moved", CAMERA_MOVED)
         if frame.t - self._unsteady_since > NEW_VIEW_S and self._spec.corners is None:
             observations += self._search(frame)
         return observations
@@ -136,7 +165,7 @@ class TableWatcher:
         return [Notice(frame.t, kind, text)]
 
     def _watch(self, frame: Frame, calibration: Calibration) -> None:
-        self.calibration = calibration
+        self.calibration, self._moved, self._began_t = calibration, None, frame.t
         self._view = ViewCheck(frame, calibration)
         self._play = Play(calibration, self._surveyor, self._roster, frame)
 

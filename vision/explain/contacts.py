@@ -22,6 +22,11 @@ class Hit:
     mm: Floats
     confidence: float
 
+    @property
+    def line_of_centres(self) -> Floats:
+        """For a ball hit at rest."""
+        return unit(self.struck.mm[0] - self.mm)
+
 
 def clearance(striker: Roll, struck: Roll, radius_mm: float, step_s: float) -> float:
     """How far the striker stayed from the resting ball when that set off, in units of the path's doubt."""
@@ -45,12 +50,19 @@ def setting_off(struck: Roll, rolls: list[Roll], radius_mm: float, step_s: float
     if not scored or min(scored)[0] > 1:
         return None
     miss, _, index = min(scored)
-    return hit_on(earlier[index], struck, radius_mm, 0.99 - 0.4 * miss)
+    return hit_on(earlier[index], struck, radius_mm, step_s, 0.99 - 0.4 * miss)
 
 
-def hit_on(striker: Roll, struck: Roll, radius_mm: float, confidence: float) -> Hit:
-    t = max(struck.start, striker.start + 1e-3)
-    return Hit(striker, struck, t, struck.mm[0] + radius_mm * unit(striker.at(t) - struck.mm[0]), confidence)
+def hit_on(striker: Roll, struck: Roll, radius_mm: float, step_s: float, confidence: float) -> Hit:
+    """The striker's last clear line, carried on until it meets the resting ball."""
+    t, centre = max(struck.start, striker.start + 1e-3), struck.mm[0]
+    last = max(int(np.searchsorted(striker.t, t - step_s / 3)) - 1, 0)
+    origin = striker.mm[last]
+    heading = unit(origin - striker.at(striker.t[last] - 3 * step_s) if last else centre - origin)
+    along = float((centre - origin) @ heading)
+    depth = (2 * radius_mm) ** 2 - float(length(centre - origin)) ** 2 + along**2
+    meeting = origin + heading * (along - np.sqrt(max(depth, 0.0)))
+    return Hit(striker, struck, t, centre + radius_mm * unit(meeting - centre), confidence)
 
 
 def rolling_hits(rolls: list[Roll], known: list[Hit], radius_mm: float, step_s: float) -> list[Hit]:

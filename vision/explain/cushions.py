@@ -7,11 +7,14 @@ from scipy.special import ndtr
 
 from vision.arrays import Floats
 from vision.bed import INWARD, Bed
+from vision.explain.contacts import Hit
 from vision.explain.roll import Roll
 
 REBOUND_RADII = 0.14  # in and out by this much is no noise
 NEAR_RADII = 0.9  # a turn further than this from the cushion, beyond the line's own error, was something else
 CENTRE_ERROR_RADII = 0.06
+BESIDE_RADII = 0.6  # a ball this near a cushion can go there and back between two glimpses
+LINE_ERROR_RADIANS = 0.15  # of a line of centres
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,19 @@ def find_bounces(roll: Roll, bed: Bed) -> list[Bounce]:
     gaps = bed.inside_by(roll.mm) - bed.radius_mm
     bounces = [bounce for side in range(4) for bounce in _along_one_side(roll, gaps[:, side], side, bed)]
     return sorted(bounces, key=lambda bounce: bounce.t)
+
+
+def driven_in(hit: Hit, bed: Bed) -> Bounce | None:
+    """The cushion hit of a ball that lay beside a cushion and was struck toward it."""
+    roll = hit.struck
+    gaps = bed.inside_by(roll.mm[0]) - bed.radius_mm
+    toward = np.where(gaps < BESIDE_RADII * bed.radius_mm + np.array(bed.errors_mm), -INWARD @ hit.line_of_centres, -1)
+    side = int(np.argmax(toward))
+    gap, error = max(float(gaps[side]), 0.0), bed.errors_mm[side] + CENTRE_ERROR_RADII * bed.radius_mm
+    if roll.before is None or toward[side] <= 0 or hit.t > roll.start + 0.1:
+        return None
+    sure = float(ndtr(toward[side] / LINE_ERROR_RADIANS - 1) * ndtr((roll.reach_mm * toward[side] - gap) / error))
+    return Bounce(roll, side, hit.t + 2e-3, roll.mm[0] - INWARD[side] * gap, 0.0, 0.0, min(sure, 0.97))
 
 
 def _along_one_side(roll: Roll, gaps: Floats, side: int, bed: Bed) -> list[Bounce]:

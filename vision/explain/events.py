@@ -8,18 +8,20 @@ from referee.shots import Contact, Cushion, Event, Margin, OffTable, PinFall, Po
 from vision.arrays import Floats, length
 from vision.bed import CUSHIONS, POCKETS
 from vision.explain.cushions import Bounce
-from vision.explain.exits import ROLLING_MM_S2, Exit, pocket_exit, rail_exit
+from vision.explain.exits import PLAIN_EXIT_COST, ROLLING_MM_S2, Exit, pocket_exit, rail_exit
 from vision.explain.linking import LOST_COST
 from vision.explain.pins import Felling
 from vision.explain.roll import Roll
-from vision.explain.story import PLAIN_EXIT_COST, Story
+from vision.explain.story import Nudge, Story
 from vision.explain.strokes import Stroke
 from vision.explain.words import spoken
 from vision.table import Calibration
 
 WORTH_DOUBTING = 0.1  # a rival less likely than this is dropped
 CLOSE_RADII = 1.0  # a margin wider than this is not worth telling
-FEATHER_RADII = 0.1  # a pass this close, with a shift as large, may have been a touch
+FEATHER_RADII = 0.15  # a pass this close to a hidden ball may have been a touch
+PLAIN_NUDGE_RADII = 0.12  # a ball that shifted this far as the cue ball passed was touched
+NUDGED_WITHIN_S = 0.2
 UNWATCHED_S = 0.3  # long enough out of sight to have been to a cushion
 
 
@@ -52,6 +54,7 @@ class Narrator:
         self._events: list[Event] = []
         self._doubts: list[tuple[float, str, list[Event], list[Event]]] = []  # weight, reason, to take out, to put in
         self._near_misses: list[Margin] = []
+        self._contact_t = stroke.hits[0].t if stroke.contenders else np.inf  # the cue ball's first
 
     def account(self) -> Account:
         self._contacts()
@@ -84,6 +87,11 @@ class Narrator:
         if len(contenders) > 1 and contenders[1].behind_s > 0:
             lead = max(round(1000 * contenders[1].behind_s), 1)
             margin = Margin(value=lead, unit="ms", text=f"{spoken(contenders[0].roll.name)} first, by {lead} ms")
+        first = self._stroke.rolls[0]
+        if not contenders and first.before and first is not self._stroke.cue and first.start > self._story.moments[0].t:
+            self._events.append(
+                self._contact("cue", first.name, first.start, first.mm[0], 0.6)
+            )  # hidden, but what else
         for index, hit in enumerate(hits):
             event = self._contact(
                 hit.striker.name, hit.struck.name, hit.t, hit.mm, hit.confidence, None if index else margin
@@ -105,15 +113,33 @@ class Narrator:
         for piece in self._story.resting if len(times) else []:
             gaps = length(path - piece.mm) - 2 * radius
             nearest = int(np.argmin(gaps))
-            gap, hidden = float(gaps[nearest]), piece.intact_t < times[nearest] + UNWATCHED_S
-            if nearest in (0, len(times) - 1) or gap > CLOSE_RADII * radius:
+            t, gap, ball = float(times[nearest]), float(gaps[nearest]), spoken(piece.name)
+            if gap > CLOSE_RADII * radius:
                 continue
-            if gap >= 1 and not hidden:
-                text = f"the cue ball missed {spoken(piece.name)} by {gap:.0f} mm"
+            touching = times[gaps < max(gap, 0) + FEATHER_RADII * radius]
+            nudges = (nudge for nudge in self._story.nudges if nudge.piece is piece)
+            nudge = next((each for each in nudges if np.abs(touching - each.t).min() < NUDGED_WITHIN_S), None)
+            if nudge and gap < 2 * FEATHER_RADII * radius:
+                self._feather(nudge, float(touching[0]))
+            elif nearest in (0, len(times) - 1):
+                continue
+            elif piece.intact_t < t + UNWATCHED_S:
+                event = self._contact("cue", piece.name, t, piece.mm, 0.3)
+                self._doubts += [(0.3, f"the cue ball may have brushed {ball}", [], [event])] * (
+                    gap < FEATHER_RADII * radius
+                )
+            elif gap >= 1:
+                text = f"the cue ball missed {ball} by {gap:.0f} mm"
                 self._near_misses.append(Margin(value=round(gap), unit="mm", text=text))
-            if gap < FEATHER_RADII * radius and (hidden or piece.shift_mm > FEATHER_RADII * radius):
-                event = self._contact("cue", piece.name, float(times[nearest]), piece.mm, 0.3)
-                self._doubts.append((0.3, f"the cue ball may have brushed {spoken(piece.name)}", [], [event]))
+
+    def _feather(self, nudge: Nudge, t: float) -> None:
+        ball, moved = spoken(nudge.piece.name), max(round(nudge.radii * self._bed.radius_mm), 1)
+        plain = nudge.radii > PLAIN_NUDGE_RADII
+        margin = Margin(value=moved, unit="mm", text=f"{ball} moved by {moved} mm")
+        event = self._contact("cue", nudge.piece.name, t, nudge.piece.mm, 0.95 if plain else 0.7, margin)
+        self._events.append(event)
+        self._doubts += [(0.3, f"the cue ball may have just missed {ball}", [event], [])] * (not plain)
+        self._contact_t = min(self._contact_t, t)
 
     def _exit(self, roll: Roll, way: Exit, confidence: float) -> Event:
         t = max(
@@ -159,7 +185,7 @@ class Narrator:
 
     def _cushions(self) -> None:
         stroke = self._stroke
-        contact_t = stroke.hits[0].t if stroke.contenders else -np.inf
+        contact_t = self._contact_t if self._contact_t < np.inf else -np.inf
         met = any(isinstance(event, Pot | OffTable) for event in self._events)
         blurred = 0.7 * self._story.step_s  # events closer than this may be in either order
         met |= any(

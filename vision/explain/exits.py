@@ -11,6 +11,7 @@ ROLLING_MM_S2 = 70.0  # the least that cloth slows a ball
 MOUTH_RADII = 3.2  # from a pocket's middle to the points of its jaws
 UNSEEN_COST_PER_S = 14.0  # a ball in the open is rarely missed for long
 JUMP_MM_S = 600.0  # slower balls don't clear a cushion
+PLAIN_EXIT_COST = 4.0  # a ball that went like this is gone, whoever is leaning over the table
 IMPOSSIBLE = 30.0
 
 

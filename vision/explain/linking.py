@@ -14,6 +14,7 @@ from vision.arrays import Floats, length
 from vision.bed import Bed
 from vision.compiled import compiled
 from vision.explain.exits import likeliest_exit
+from vision.explain.onsets import Watch
 from vision.explain.tracklets import FASTEST_MM_S, Tracklet, colour_cost
 from vision.tracking.pieces import Piece
 
@@ -35,7 +36,8 @@ T, EARLIEST, X, Y, VX, VY, KNOWN, SUNK, COLOUR, MEAN_COLOUR, COLUMNS = 0, 1, 2, 
 @dataclass(frozen=True)
 class Source:
     piece: Piece
-    latest: float  # it left between piece.intact_t and this
+    watch: Watch
+    latest: float  # it left between watch.still_t and this
     may_stay: bool  # it is hidden, so it may still be there
 
 
@@ -100,7 +102,17 @@ def _ending_cost(tracklet: Tracklet, bed: Bed, last_frames: float) -> float:
 
 def _source_end(source: Source) -> list[float]:
     piece = source.piece
-    return [source.latest, piece.intact_t, *piece.mm, 0, 0, 0, 0, *piece.colour, *piece.colour]
+    return [
+        source.latest,
+        min(source.watch.still_t, piece.intact_t) - 1e-3,
+        *piece.mm,
+        0,
+        0,
+        0,
+        0,
+        *piece.colour,
+        *piece.colour,
+    ]
 
 
 def _end(tracklet: Tracklet, bed: Bed, at_end: bool) -> list[float]:

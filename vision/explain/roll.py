@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats, length
+from vision.arrays import Floats, distance, length
 from vision.explain.exits import Exit
 from vision.tracking.pieces import Piece
 
@@ -19,6 +19,7 @@ class Roll:
     exit: Exit | None = None
     covered_s: float = 0.0  # how long it had been hidden when it set off
     crowded: float = 0.0  # how much of its rim was crowded just before
+    vacated: bool = False  # its place was seen empty, with no player near
     name: str = ""
 
     @property
@@ -32,6 +33,11 @@ class Roll:
     @property
     def reach_mm(self) -> float:
         return float(length(self.mm - self.mm[0]).max())
+
+    @property
+    def shift_radii(self) -> float:
+        """How far it ended from where it began, in the picture: a low camera makes a pixel many millimetres."""
+        return distance(self.before.px, self.after.px) / self.before.radius_px if self.before and self.after else np.inf
 
     def at(self, t: float | Floats) -> Floats:
         return np.stack([np.interp(t, self.t, self.mm[:, 0]), np.interp(t, self.t, self.mm[:, 1])], axis=-1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import length
 from vision.explain.contacts import Hit, clearance, hit_on, rolling_hits, setting_off
-from vision.explain.cushions import Bounce, find_bounces
+from vision.explain.cushions import Bounce, driven_in, find_bounces
 from vision.explain.first_contact import Contender, weigh_first_contact
 from vision.explain.roll import Roll
 from vision.explain.story import Story
@@ -16,6 +16,7 @@ HELD_S = 0.25  # covered for this long as it set off: a hand was on it, or a pla
 HELD_RIM = 0.4  # a bridge hand keeps further off than this
 FREE_RUN_RADII = 4.0  # a cue ball that hits nothing in a shorter run was only being placed
 SOFTEST_MM_S = 150.0
+HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
 AT_REST_RADII = 0.1
 CONTACT_NEAR_CUSHION_S = 0.05  # a turn this close to a contact may be the contact's doing
 
@@ -45,6 +46,18 @@ def is_held(roll: Roll) -> bool:
 
 
 def find_stroke(story: Story, view_began: float) -> Stroke | None:
+    stroke = _candidate(story, view_began)
+    return None if stroke is None or _is_sweeping(stroke, story.bed.radius_mm) else stroke
+
+
+def _is_sweeping(stroke: Stroke, radius_mm: float) -> bool:
+    """Whether balls kept setting off in plain view with no ball to move them, as when a cue sweeps them up."""
+    struck = [hit.struck for hit in stroke.hits if hit.confidence > 0.7]
+    late = [roll for roll in stroke.rolls if roll.before and roll.start > stroke.start + 0.5 and roll not in struck]
+    return not stroke.contact_seen and sum(runs_free(roll, radius_mm) for roll in late) >= 2
+
+
+def _candidate(story: Story, view_began: float) -> Stroke | None:
     radius, step = story.bed.radius_mm, story.step_s
     cue = next((roll for roll in story.rolls if roll.name == "cue" and roll.reach_mm > 0), None)
     objects = [roll for roll in story.rolls if roll is not cue]
@@ -57,6 +70,11 @@ def find_stroke(story: Story, view_began: float) -> Stroke | None:
         cue_in_view = any(piece.name == "cue" and piece.intact_t >= story.moments[-1].t for piece in story.resting)
         struck = [roll for roll in free if roll.before and not is_held(roll)]
         return _assemble(story, None, struck[:1], [], contact_seen=False) if struck and not cue_in_view else None
+    if cue.before is None or cue.covered_s > HELD_S:
+        sent = [roll for roll in objects if roll.before and abs(roll.start - cue.start) < HIDDEN_STROKE_S]
+        first = next((roll for roll in sent if roll in free or (roll.exit and runs_free(roll, radius, 1.0))), None)
+        if first and first.start < cue.start + step and runs_free(cue, radius, 2.0):
+            return _assemble(story, cue, [first, cue], [], contact_seen=False)
     if any(
         roll.start < cue.start - 0.3 and roll.stop(radius) > cue.start and not cue.covered_s > HELD_S for roll in free
     ):
@@ -66,7 +84,9 @@ def find_stroke(story: Story, view_began: float) -> Stroke | None:
     reached = [roll for roll in moved if clearance(cue, roll, radius, step) < (1 if roll in unaided else 0.3)]
     speed = float(length(cue.velocity(cue.start, cue.start + 0.2)))
     if reached and (cue in free or not is_held(cue) or any(roll in free and not is_held(roll) for roll in reached)):
-        unexplained = [roll for roll in unaided if roll.start < min(other.start for other in reached) - 2 * step]
+        first_reached = min(other.start for other in reached)
+        early = [roll for roll in unaided if roll.start < first_reached - 2 * step]
+        unexplained = [roll for roll in early if roll.reach_mm > 2 * radius]
         return _assemble(story, cue, [cue], unexplained[:1] or reached, contact_seen=not unexplained)
     if any(roll in free and not is_held(roll) for roll in unaided):
         return _assemble(story, cue, [cue], unaided[:1], contact_seen=False)
@@ -96,7 +116,9 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
             if bounce.t < first_start - step / 2 and bounce.confidence > 0.5
         ]
         contenders = weigh_first_contact(cue, reached, max(turns, default=cue.start), bed.radius_mm, step)
-        first = hit_on(cue, contenders[0].roll, bed.radius_mm, contenders[0].chance * (0.99 if contact_seen else 0.6))
+        first = hit_on(
+            cue, contenders[0].roll, bed.radius_mm, step, contenders[0].chance * (0.99 if contact_seen else 0.6)
+        )
         hits.append(Hit(cue, first.struck, max(first_start, cue.start + 1e-3), first.mm, first.confidence))
         rolls.append(first.struck)
     for roll in story.rolls:
@@ -110,9 +132,11 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
         elif _belongs(roll, rolls, bed.radius_mm):
             rolls.append(roll)
     earliest = hits[0].t if contenders else np.inf if contact_seen else -np.inf
+    driven = [bounce for hit in hits if (bounce := driven_in(hit, bed))]
     later = rolling_hits(rolls, hits, bed.radius_mm, step)
     hits += [hit for hit in later if hit.t > earliest]
     bounces = [bounce for roll in rolls for bounce in find_bounces(roll, bed) if not _is_a_contact(bounce, hits, story)]
+    bounces += [bounce for bounce in driven if not any(_is_the_same(bounce, other) for other in bounces)]
     start = min(roll.start for roll in seeds)
     end = max(roll.stop(AT_REST_RADII * bed.radius_mm) for roll in rolls)
     return Stroke(cue if cue in rolls else None, rolls, contenders, hits, bounces, contact_seen, start, max(end, start))
@@ -120,8 +144,13 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
 
 def _belongs(roll: Roll, rolls: list[Roll], radius_mm: float) -> bool:
     """Whether a ball that moved for no cause seen did so during the stroke, and by no hand."""
-    during = rolls[0].start - 0.1 < roll.start < max(other.stop(AT_REST_RADII * radius_mm) for other in rolls)
+    during = rolls[0].start - 0.15 < roll.start < max(other.stop(AT_REST_RADII * radius_mm) for other in rolls)
     return during and (runs_free(roll, radius_mm) or roll.before is not None and not is_held(roll))
+
+
+def _is_the_same(bounce: Bounce, other: Bounce) -> bool:
+    alike = other.roll is bounce.roll and other.side == bounce.side and abs(other.t - bounce.t) < 0.3
+    return alike and other.confidence > 0.5
 
 
 def _is_a_contact(bounce: Bounce, hits: list[Hit], story: Story) -> bool:

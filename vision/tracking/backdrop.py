@@ -15,6 +15,8 @@ from vision.tracking.colour import BLACK, CHROMA_GAIN, NOISE_LEVELS, apart, as_v
 
 CHANGE_LEVELS = 13  # summed over Y, U and V: a pixel has changed
 CHANGED_PIXELS = 4  # a tile has changed
+OUTDATED_SHARE = 0.3  # of the table: more than a player covers
+DAZZLE = 1.4  # times as bright, or as dark
 INTRUDER_BALL_AREAS = 2.5  # a hand is larger than this, a ball with its shadow smaller
 
 
@@ -31,6 +33,7 @@ class Backdrop:
         self._seen = planes.copy()
         self._watched = canvas.watched.reshape(-1, TILE, canvas.shape[1] // TILE, TILE).any(axis=(1, 3))
         self._light = np.zeros(self._watched.shape, np.float32)
+        self._usual_exposure = 1.0
         self.stale = self._watched.copy()  # tiles to work on even if the frame leaves them alone
         self.changed = np.zeros_like(self._watched)
         self.lit = np.zeros_like(self._watched)  # tiles that hold novel pixels
@@ -42,9 +45,7 @@ class Backdrop:
         self.stale[:] = False
         if work.any():
             _measure_light(planes, self.cloth, self.canvas.open_cloth, work, self._light)
-            measured = self._light[self._light > 0]
-            overall = float(np.median(measured)) if measured.size else 1.0
-            _even_out(planes, self._seen, work, self._light, overall, self.picture)
+            _even_out(planes, self._seen, work, self._light, self.picture)
             _compare(
                 self.picture, self.still, self.cloth, self.canvas.watched, work, self.novelty, self.foreign, self.lit
             )
@@ -60,6 +61,25 @@ class Backdrop:
 
     def relearn_cloth(self, occupied: Bytes) -> None:
         self.cloth = estimate_cloth(self.picture, self.canvas.open_cloth & ~occupied, self._ball_radius)
+        self.stale |= self.lit
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether so much is novel that the light's colour may have changed."""
+        return bool(np.count_nonzero(self.lit) > OUTDATED_SHARE * np.count_nonzero(self._watched))
+
+    @property
+    def is_dazzled(self) -> bool:
+        """Whether the exposure is far from the usual one."""
+        return bool(abs(np.log(self._exposure() / self._usual_exposure)) > np.log(DAZZLE))
+
+    def adapt(self) -> None:
+        """Take the present exposure as the usual one."""
+        self._usual_exposure = self._exposure()
+
+    def _exposure(self) -> float:
+        measured = self._light[self._light > 0]
+        return float(np.median(measured)) if measured.size else 1.0
 
     def intruders(self, occupied: Bytes) -> Bytes:
         """Hands, arms, bodies and cues over the cloth: whatever is large, and neither cloth nor a known ball."""
@@ -118,10 +138,12 @@ def _measure_light(planes: Bytes, cloth: Floats, open_cloth: Bytes, work: Flags,
 
 
 @compiled
-def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, overall: float, picture: Floats) -> None:
+def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: Floats) -> None:
     """Undo flicker, exposure and broad shadows, by the median light of the tiles around."""
     around = np.empty(25, np.float32)
     rows, columns = work.shape
+    measured = light.ravel()[light.ravel() > 0][::5]
+    overall = np.median(measured) if measured.size else 1.0
     for row in range(rows):
         for column in range(columns):
             if not work[row, column]:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.arrays import Bytes, Flags, Floats
@@ -15,7 +14,9 @@ from vision.tracking.colour import NOISE_LEVELS
 MOST_GLIMPSES = 48  # twice the balls of snooker
 LOUDEST_LEVELS = 70  # above this, more contrast makes nothing more like a ball
 EDGE_SHARE = 0.42  # of a blob's contrast: where it ends
+BURIED = 0.8  # crowded on so many sides, it is a button or a knuckle
 LARGEST_BLOB_BALLS = 7.0  # in ball areas: a break's streak is shorter
+Clutter = tuple[Bytes, Bytes, Bytes]  # what is foreign, the open cloth, and the resting pieces
 CLEAN = 0.75  # the quality of a well-shaped blob with nothing beside it
 
 
@@ -39,47 +40,56 @@ class GlimpseFinder:
         self._response = np.zeros(backdrop.novelty.shape, np.float32)
         self._visited = np.zeros(backdrop.novelty.shape, np.uint8)
 
-    def find(self, occupied: Bytes) -> Glimpses:
-        """`occupied` marks the resting balls, beside which a ball is still in the open."""
+    def find(self, occupied: Bytes, intact: Floats) -> Glimpses:
+        """`occupied` marks the resting balls, beside which a ball is in the open; no other is on the `intact` discs."""
         scene, canvas = self._backdrop, self._backdrop.canvas
         if not scene.lit.any():
             return NO_GLIMPSES
-        sums = np.asarray(cv2.integral(cv2.threshold(scene.novelty, LOUDEST_LEVELS, 0, cv2.THRESH_TRUNC)[1]))
-        peaks = _find_peaks(scene.novelty, sums, scene.lit, canvas.tile_radius, self._response)
-        peaks = peaks[np.argsort(-peaks[:, 3])[: 2 * MOST_GLIMPSES]]
-        clutter = scene.foreign & canvas.open_cloth & ~occupied
-        rows = _describe(peaks, scene.novelty, clutter, scene.picture, scene.cloth, self._visited)
+        peaks = _find_peaks(scene.novelty, scene.lit, canvas.tile_radius, self._response)
+        clutter = (scene.foreign, canvas.open_cloth, occupied)
+        rows = _describe(peaks, scene.novelty, clutter, scene.picture, scene.cloth, intact, self._visited)
         if not len(rows):
             return NO_GLIMPSES
-        rows = rows[np.argsort(-rows[:, 2])[:MOST_GLIMPSES]]
         return Glimpses(rows[:, :2], canvas.to_mm(rows[:, :2]), rows[:, 2], rows[:, 3:])
 
 
 @compiled
-def _box(sums: Floats, y: int, x: int, half: int) -> tuple[float, int]:
-    top, left = max(y - half, 0), max(x - half, 0)
-    bottom, right = min(y + half + 1, sums.shape[0] - 1), min(x + half + 1, sums.shape[1] - 1)
-    total = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    return float(total), (bottom - top) * (right - left)
+def _respond(novelty: Bytes, top: int, left: int, radius: float, response: Floats) -> None:
+    """Over one tile: how much more novel a ball-sized square is than the frame around it."""
+    core, inner, outer = int(0.5 * radius), int(0.85 * radius), int(1.6 * radius + 0.5)
+    side = TILE + 2 * outer
+    sums = np.zeros((side + 1, side + 1), np.int32)
+    for row in range(side):
+        line, total = novelty[min(max(top - outer + row, 0), novelty.shape[0] - 1)], 0
+        for column in range(side):
+            total += min(line[min(max(left - outer + column, 0), len(line) - 1)], LOUDEST_LEVELS)
+            sums[row + 1, column + 1] = sums[row, column + 1] + total
+    core_area, inner_area, outer_area = (2 * core + 1) ** 2, (2 * inner + 1) ** 2, (2 * outer + 1) ** 2
+    for y in range(outer, outer + TILE):
+        for x in range(outer, outer + TILE):
+            heart = _box(sums, y, x, core) / core_area
+            if heart > NOISE_LEVELS:
+                body = _box(sums, y, x, inner)
+                frame = (_box(sums, y, x, outer) - body) / (outer_area - inner_area)
+                v, u = top + y - outer, left + x - outer
+                response[v, u] = (heart + body / inner_area) / 2 - 0.8 * frame + 1e-5 * (u + v)
 
 
 @compiled
-def _find_peaks(novelty: Bytes, sums: Floats, lit: Flags, tile_radius: Floats, response: Floats) -> Floats:
+def _box(sums: Floats, y: int, x: int, half: int) -> float:
+    top, left, bottom, right = y - half, x - half, y + half + 1, x + half + 1
+    return float(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
+
+
+@compiled
+def _find_peaks(novelty: Bytes, lit: Flags, tile_radius: Floats, response: Floats) -> Floats:
     """Rows of x, y, radius, strength: places brighter in novelty than their surroundings, at a ball's scale."""
     height, width = novelty.shape
     peaks = np.empty((1024, 4))
     count = 0
     rows, columns = np.nonzero(lit)
     for tile in range(len(rows)):
-        radius = tile_radius[rows[tile], columns[tile]]
-        for y in range(rows[tile] * TILE, (rows[tile] + 1) * TILE):
-            for x in range(columns[tile] * TILE, (columns[tile] + 1) * TILE):
-                core, core_area = _box(sums, y, x, int(0.5 * radius))
-                if core > NOISE_LEVELS * core_area:
-                    inner, inner_area = _box(sums, y, x, int(0.85 * radius))
-                    outer, outer_area = _box(sums, y, x, int(1.6 * radius + 0.5))
-                    middle = (core / core_area + inner / inner_area) / 2
-                    response[y, x] = middle - 0.8 * (outer - inner) / (outer_area - inner_area) + 1e-5 * (x + y)
+        _respond(novelty, rows[tile] * TILE, columns[tile] * TILE, tile_radius[rows[tile], columns[tile]], response)
     for tile in range(len(rows)):
         radius = tile_radius[rows[tile], columns[tile]]
         reach = max(int(0.6 * radius), 2)
@@ -99,7 +109,7 @@ def _find_peaks(novelty: Bytes, sums: Floats, lit: Flags, tile_radius: Floats, r
                     count += 1
     for tile in range(len(rows)):
         response[rows[tile] * TILE : (rows[tile] + 1) * TILE, columns[tile] * TILE : (columns[tile] + 1) * TILE] = 0
-    return peaks[:count]
+    return peaks[np.argsort(-peaks[:count, 3])[: 2 * MOST_GLIMPSES]]
 
 
 @compiled
@@ -156,8 +166,9 @@ def _blob(novelty: Bytes, x: int, y: int, edge: float, most: int, visited: Bytes
 
 
 @compiled
-def _crowding(novelty: Bytes, clutter: Bytes, x: float, y: float, radius: float, edge: float) -> float:
+def _crowding(novelty: Bytes, clutter: Clutter, x: float, y: float, radius: float, edge: float) -> float:
     """The share of directions in which something else stands right beside this place."""
+    foreign, open_cloth, occupied = clutter
     blocked = 0
     for ray in range(16):
         hits = 0
@@ -167,7 +178,7 @@ def _crowding(novelty: Bytes, clutter: Bytes, x: float, y: float, radius: float,
                 int(y + reach * math.sin(ray * math.pi / 8) + 0.5),
             )
             if 0 <= v < novelty.shape[0] and 0 <= u < novelty.shape[1]:
-                hits += novelty[v, u] > edge or clutter[v, u] > 0
+                hits += novelty[v, u] > edge or (foreign[v, u] > 0 and open_cloth[v, u] > occupied[v, u])
         blocked += hits == 2
     return blocked / 16
 
@@ -189,13 +200,25 @@ def _is_pair(novelty: Bytes, picture: Floats, cloth: Floats, blob: Floats, radiu
 
 
 @compiled
-def _describe(peaks: Floats, novelty: Bytes, clutter: Bytes, picture: Floats, cloth: Floats, visited: Bytes) -> Floats:
-    """Rows of x, y, quality and colour for the peaks, strongest first, that are not a ball already described."""
+def _is_on(x: float, y: float, discs: Floats, radii: float) -> bool:
+    on = False
+    for disc in range(len(discs)):
+        on |= math.hypot(discs[disc, 0] - x, discs[disc, 1] - y) < radii * discs[disc, 2]
+    return on
+
+
+@compiled
+def _describe(
+    peaks: Floats, novelty: Bytes, clutter: Clutter, picture: Floats, cloth: Floats, intact: Floats, visited: Bytes
+) -> Floats:
+    """Rows of x, y, quality and colour for the peaks, best first, that are not a ball already described."""
     rows = np.empty((len(peaks), 6))
     count = 0
     for peak in range(len(peaks)):
         x, y, radius = peaks[peak, 0], peaks[peak, 1], peaks[peak, 2]
         ball_area = math.pi * radius * radius
+        if _is_on(x, y, intact, 1.2) or _crowding(novelty, clutter, x, y, radius, 1.5 * NOISE_LEVELS) > BURIED:
+            continue
         contrast = _disc(novelty, picture, cloth, x, y, 0.75 * radius, 0.0)[0]
         edge = max(EDGE_SHARE * min(contrast, 1.4 * LOUDEST_LEVELS), 0.75 * NOISE_LEVELS)
         blob = _blob(novelty, int(x), int(y), edge, int(LARGEST_BLOB_BALLS * ball_area), visited)
@@ -216,7 +239,7 @@ def _describe(peaks: Floats, novelty: Bytes, clutter: Bytes, picture: Floats, cl
         else:
             quality = (0.4 if blob[0] < 0 else 0.7) - 1.6 * _crowding(novelty, clutter, x, y, radius, edge)
         quality -= 1.5 * max(0.75 - body[1], 0.0) + 0.5 * max(1 - contrast / (2 * NOISE_LEVELS), 0.0)
-        fresh = quality > -0.35
+        fresh = quality > -0.35 and not _is_on(x, y, intact, 1.2)
         for other in range(count):
             fresh &= math.hypot(rows[other, 0] - x, rows[other, 1] - y) > 1.2 * radius
         if fresh:
@@ -224,4 +247,4 @@ def _describe(peaks: Floats, novelty: Bytes, clutter: Bytes, picture: Floats, cl
             for plane in range(3):
                 rows[count, 3 + plane] = body[4 + plane] * (max(blob[0] / ball_area, 1.0) ** 0.7 if alone else 1.0)
             count += 1
-    return rows[:count]
+    return rows[np.argsort(-rows[:count, 2])[:MOST_GLIMPSES]]

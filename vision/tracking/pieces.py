@@ -14,7 +14,8 @@ from vision.tracking.backdrop import Backdrop
 from vision.tracking.canvas import Canvas
 from vision.tracking.colour import NOISE_LEVELS, apart
 
-SAME, BARE, CROWDED = range(3)  # the columns of a reading
+SAME, BARE, CROWDED, EMPTY = range(4)  # the columns of a reading
+SHIFT = slice(4, 6)
 INTACT = 0.8  # share of its pixels unchanged: it stands as it stood
 DEPARTED = 0.25  # share of its pixels that show cloth: it has moved by a third of its radius or more
 PIN_RADII = 0.8  # a pin's footprint in the picture, in ball radii
@@ -33,9 +34,9 @@ class Piece:
     name: str = ""
     outline_px: float = 0.0  # the radius as measured, whatever the table's size is taken to be
     trusted: bool = False  # seen in the open, so no knuckle or cue tip
+    clear: bool = False  # and at the last look too, with nothing near enough to upset its centre
     novel: bool = False  # when it was found, the still table did not have it
     intact_t: float = 0.0  # when it was last seen standing here
-    shift_mm: float = 0.0  # between the last two looks, if too small to be sure of
     misses: int = 0  # clear looks in a row that did not find it
 
 
@@ -57,7 +58,7 @@ def footprints(pieces: list[Piece], canvas: Canvas, radii: float = SHADOW_RADII)
 
 
 def read_pieces(places: Floats, backdrop: Backdrop, occupied: Bytes) -> Floats:
-    """For each disc: the share that is unchanged, the share that shows cloth, and how much of its rim is crowded."""
+    """For each disc, the shares: unchanged, newly showing cloth, crowded (of its rim), cloth; and its shift in radii."""
     clutter = (backdrop.foreign, backdrop.canvas.open_cloth, occupied)
     return _read(places, backdrop.picture, backdrop.still, backdrop.cloth, *clutter)
 
@@ -73,25 +74,46 @@ def colour_at(place: Floats, backdrop: Backdrop) -> Floats:
 def _read(
     places: Floats, picture: Floats, still: Floats, cloth: Floats, foreign: Bytes, open_cloth: Bytes, occupied: Bytes
 ) -> Floats:
-    readings = np.zeros((len(places), 3))
+    readings = np.zeros((len(places), 6))
     height, width = foreign.shape
     for index in range(len(places)):
         x, y, radius = places[index, 0], places[index, 1], places[index, 2]
-        telling = same = bare = rim = crowded = 0
+        area = empty = telling = same = bare = rim = crowded = 0
         for v in range(max(int(y - 2 * radius), 0), min(int(y + 2 * radius) + 1, height)):
             for u in range(max(int(x - 2 * radius), 0), min(int(x + 2 * radius) + 1, width)):
                 reach = ((u - x) ** 2 + (v - y) ** 2) / (radius * radius)
                 if reach < 0.9:
-                    contrast = apart(still, cloth, cloth, v, u)
+                    contrast, novelty = apart(still, cloth, cloth, v, u), apart(picture, cloth, cloth, v, u)
+                    area += 1
+                    empty += novelty < 1.5 * NOISE_LEVELS
                     if contrast > 1.5 * NOISE_LEVELS:
                         change = apart(picture, still, cloth, v, u)
                         telling += 1
                         same += change < max(NOISE_LEVELS, 0.4 * contrast)
-                        bare += apart(picture, cloth, cloth, v, u) < min(0.45 * change, 2.5 * NOISE_LEVELS)
+                        bare += novelty < min(0.45 * change, 2.5 * NOISE_LEVELS)
                 elif 1.7 < reach < 4 and open_cloth[v, u] and not occupied[v, u]:
                     rim += 1
                     crowded += foreign[v, u]
         readings[index, SAME] = same / telling if telling else 1.0
         readings[index, BARE] = bare / max(telling, 8)
         readings[index, CROWDED] = crowded / max(rim, radius * radius * 3)
+        readings[index, EMPTY] = empty / max(area, 1)
+        readings[index, 4], readings[index, 5] = _shift(picture, still, x, y, radius)
     return readings
+
+
+@compiled
+def _shift(picture: Floats, still: Floats, x: float, y: float, radius: float) -> tuple[float, float]:
+    """The small movement of a disc, in radii, that best explains how it changed (Lucas and Kanade's method)."""
+    xx = yy = 1e-3
+    xy = xt = yt = 0.0
+    for v in range(max(int(y - 1.1 * radius), 1), min(int(y + 1.1 * radius) + 2, still.shape[0] - 1)):
+        for u in range(max(int(x - 1.1 * radius), 1), min(int(x + 1.1 * radius) + 2, still.shape[1] - 1)):
+            if (u - x) ** 2 + (v - y) ** 2 < 1.2 * radius * radius:
+                for plane in range(3):
+                    dx = (still[v, u + 1, plane] - still[v, u - 1, plane]) / 2
+                    dy = (still[v + 1, u, plane] - still[v - 1, u, plane]) / 2
+                    dt = still[v, u, plane] - picture[v, u, plane]
+                    xx, xy, yy, xt, yt = xx + dx * dx, xy + dx * dy, yy + dy * dy, xt + dx * dt, yt + dy * dt
+    scale = (xx * yy - xy * xy + 1e-6) * radius
+    return (yy * xt - xy * yt) / scale, (xx * yt - xy * xt) / scale

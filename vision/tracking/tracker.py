@@ -1,11 +1,14 @@
 """Follows one steady view of the table frame by frame, and says when it is worth another look."""
 
+import math
 from bisect import bisect_right
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from vision.arrays import Bytes, length
+from vision.arrays import Bytes, Flags, Floats, Indices, length
+from vision.compiled import compiled
 from vision.table import Calibration
 from vision.tracking.backdrop import Backdrop
 from vision.tracking.canvas import TILE, Canvas
@@ -23,6 +26,7 @@ from vision.tracking.pieces import (
     read_pieces,
 )
 from vision.tracking.recording import Moment, Recording
+from vision.tracking.sentry import Sentry
 from vision.tracking.survey import Surveyor
 from vision.video import Frame
 
@@ -33,10 +37,16 @@ LOOSE_QUALITY = 0.42  # above any glimpse that is joined to a player
 QUIET_S = 0.2  # with nothing moving: time for a look
 LEAD_IN_S = 1.0  # kept from before anything happens
 LONGEST_BURST_S = 30.0  # no ball rolls for this long
+LOOK_AGAIN_S = 0.3  # when the last look left something open
 LOOK_PAUSE_S = 1.0  # between looks when no piece has left
 FIRST_LOOKS_S = (0.15, 0.6, 1.5)  # a new view is looked at again soon, since the first frame may be poor
 ROUTINE_LOOK_S = 6.0  # if the picture changes at all
 IN_THE_OPEN = 0.17  # the most that a trusted piece's rim is crowded
+BESIDE_CLUTTER = 0.4  # the same, when the detector has no doubt
+CERTAIN_SCORE = 0.9
+IDLE_STEP_S = 0.12  # between the frames worked on while no piece stirs
+ROLLING_STEP_S = 0.027  # and while balls roll: faster cameras add detail only where a ball sets off
+RELEARN_S = 0.2  # between estimates of the cloth, while the light changes
 SURE_SCORE = 0.45  # the detector's score for a trusted piece
 
 
@@ -59,34 +69,58 @@ class Tracker:
     def moving(self) -> bool:
         return self._frame.t - self._stirred_t < QUIET_S
 
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self._moments) and self._frame.t - self._moments[0].t > LONGEST_BURST_S
+
+    def passes_over(self, frame: Frame) -> bool:
+        """Whether this frame can add nothing, in which case it is not to be fed."""
+        idle = not self.left_at and self._stirred_t < self._frame.t - QUIET_S
+        if frame.t - self._frame.t > (IDLE_STEP_S if idle else ROLLING_STEP_S) or frame.damaged or not self._moments:
+            return False
+        if frame.t - self._began < FIRST_LOOKS_S[1] or frame.t - self._departed_t < QUIET_S:
+            return False
+        if self._sentry.is_alarmed(frame):
+            return False
+        if idle:
+            self._note(replace(self._moments[-1], t=frame.t))
+        return True
+
     def feed(self, frame: Frame) -> None:
         self._frame = frame
+        self._sentry.remember(frame)
+        if frame.t - self._relearnt_t > RELEARN_S and self._backdrop.is_outdated:
+            self._backdrop.relearn_cloth(self._occupied)
+            self._relearnt_t = frame.t
         redo = self._backdrop.stale.any()
         change = self._backdrop.update(self.canvas.planes(frame))
         if change or redo or not self._moments:
             self._changed = True
             readings = read_pieces(self._places, self._backdrop, self._occupied)
             self._note_departures(readings[:, BARE] > DEPARTED)
-            glimpses = self._finder.find(self._occupied)
+            glimpses = self._finder.find(self._occupied, self._places[(readings[:, SAME] > INTACT) & self._staying])
         else:
             readings, glimpses = self._moments[-1].readings, self._moments[-1].glimpses
-        for piece, same in zip(self.pieces, readings[:, SAME].tolist(), strict=True):
-            if same > INTACT and piece not in self.left_at:
-                piece.intact_t = frame.t
         if self._rolls(glimpses):
             self._stirred_t = frame.t
-        self._moments.append(Moment(frame.t, glimpses, readings, change, frame.damaged))
-        if not self.left_at and self._stirred_t < self._settled_t:
-            del self._moments[: max(bisect_right(self._moments, frame.t - LEAD_IN_S, key=lambda m: m.t) - 1, 0)]
+        self._note(Moment(frame.t, glimpses, readings, change, frame.damaged))
+
+    def _note(self, moment: Moment) -> None:
+        for piece, same in zip(self.pieces, moment.readings[:, SAME].tolist(), strict=True):
+            if same > INTACT and piece not in self.left_at:
+                piece.intact_t = moment.t
+        self._moments.append(moment)
+        if not self.left_at and max(self._stirred_t, self._looked_t) <= self._settled_t:
+            del self._moments[: max(bisect_right(self._moments, moment.t - LEAD_IN_S, key=lambda m: m.t) - 1, 0)]
 
     def wants_a_look(self) -> bool:
         now, since = self._frame.t, self._frame.t - self._looked_t
-        if now - self._moments[0].t > LONGEST_BURST_S:
+        if self.is_overdue:
             return True
         if self.moving or since < FIRST_LOOKS_S[0]:
             return False
-        if self.left_at:
-            return self._looked_t < self._stirred_t or since > LOOK_PAUSE_S / 2
+        if self.left_at or self._looked_t > self._settled_t:
+            return self._looked_t < self._stirred_t or since > LOOK_AGAIN_S
         due = any(self._looked_t < self._began + wait <= now for wait in FIRST_LOOKS_S)
         due |= since > LOOK_PAUSE_S and self._stirred_t > self._looked_t
         due |= since > ROUTINE_LOOK_S and self._changed
@@ -115,10 +149,13 @@ class Tracker:
         self._backdrop.clear(players & ~self._occupied)
         self._backdrop.accept((self.canvas.watched & ~players | in_view) & ~out_of_view)
         self._backdrop.relearn_cloth(self._occupied)
+        self._backdrop.adapt()
         self._hidden_before_mm = self._hidden_mm
         self._moments = []
-        self._settled_t = self._frame.t
-        self._stirred_t = -np.inf
+        self._staying = np.ones(len(pieces), bool)
+        self._sentry = Sentry(pieces, self._frame)
+        self._settled_t = self._relearnt_t = self._frame.t
+        self._stirred_t = self._departed_t = -np.inf
         self._changed = False
 
     def _inspect(self, found: list[Piece]) -> None:
@@ -135,16 +172,20 @@ class Tracker:
             novelty = self._backdrop.novelty[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
             piece.colour = colour_at(place, self._backdrop)
             piece.novel = bool(novelty.size and novelty.mean() > 0.25 * length(piece.colour))
-            piece.trusted = bool(crowded < IN_THE_OPEN and piece.score >= SURE_SCORE)
+            room = BESIDE_CLUTTER if piece.score >= CERTAIN_SCORE else IN_THE_OPEN
+            piece.trusted = bool(crowded < room and piece.score >= SURE_SCORE)
+            piece.clear = bool(piece.trusted and crowded < IN_THE_OPEN and not self._backdrop.is_dazzled)
             piece.intact_t = self._frame.t
 
-    def _note_departures(self, bare: np.typing.NDArray[np.bool_]) -> None:
+    def _note_departures(self, bare: Flags) -> None:
         leaving = [self.pieces[index] for index in np.flatnonzero(bare) if self.pieces[index] not in self.left_at]
         if not leaving:
             return
         self.left_at |= dict.fromkeys(leaving, self._frame.t)
-        self._stirred_t = self._frame.t
+        self._stirred_t = self._departed_t = self._frame.t
+        self._staying &= ~bare
         staying = [piece for piece in self.pieces if piece not in self.left_at]
+        self._sentry = Sentry(staying, self._frame)
         self._occupied = footprints(staying, self.canvas)
         self._backdrop.clear(footprints(leaving, self.canvas) & ~footprints(staying, self.canvas, 1.0))
         self._backdrop.update(self.canvas.planes(self._frame))
@@ -157,13 +198,9 @@ class Tracker:
         """Whether something like a ball is where none was a moment ago."""
         if not self._moments or not len(glimpses.mm) or glimpses.quality[0] < LOOSE_QUALITY:
             return False
-        now = glimpses.where((glimpses.quality > LOOSE_QUALITY) & self.canvas.bed.holds(glimpses.mm))
-        then = self._earlier().glimpses
-        if not len(then.mm):
-            return len(now.mm) > 0
-        gaps = length(now.places[:, None] - then.places) * self.canvas.step / self.canvas.ball_radius_px
-        both_clean = (now.quality[:, None] > CLEAN) & (then.quality > CLEAN)
-        return not (gaps < np.where(both_clean, CREEP_RADII, JITTER_RADII)).any(axis=1).all()
+        then, radius = self._earlier().glimpses, self.canvas.ball_radius_px / self.canvas.step
+        fresh = _fresh(glimpses.places, glimpses.quality, then.places, then.quality, radius)
+        return any(self.canvas.bed.holds(glimpses.mm[index]) for index in fresh.tolist())
 
     def _steady(self) -> bool:
         """Whether no piece is just now being hidden, uncovered or set rolling."""
@@ -172,3 +209,14 @@ class Tracker:
 
     def _blank_moment(self) -> Moment:
         return Moment(self._frame.t, NO_GLIMPSES, read_pieces(self._places, self._backdrop, self._occupied), 0, False)
+
+
+@compiled
+def _fresh(places: Floats, quality: Floats, old_places: Floats, old_quality: Floats, radius: float) -> Indices:
+    """The ball-like glimpses that have no counterpart among the old ones."""
+    fresh = quality > LOOSE_QUALITY
+    for new in range(len(places)):
+        for old in range(len(old_places)):
+            gap = math.hypot(places[new, 0] - old_places[old, 0], places[new, 1] - old_places[old, 1]) / radius
+            fresh[new] &= gap > (CREEP_RADII if min(quality[new], old_quality[old]) > CLEAN else JITTER_RADII)
+    return np.flatnonzero(fresh)
