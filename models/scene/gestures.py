@@ -79,11 +79,6 @@ def carry(script: Script, places: Mapping[str, Point]) -> None:
     _handle(script, held.position if held else None, ends[name].position, ends, direction=_facing(script.table, place))
 
 
-def take_away(script: Script, name: str) -> None:
-    pose = script.poses[name]
-    _handle(script, pose.position, None, {name: pose}, _facing(script.table, pose.position[:2]))
-
-
 def brush(script: Script, name: str, speed: float = 130.0) -> None:
     """A passing hand knocks a ball a few centimetres."""
     ball = script.poses[name].position
@@ -130,8 +125,8 @@ def drop_late(script: Script, name: str, after_s: float) -> None:
     script.shots.append(replace(stroke, end=late.end, after=late.after, events=stroke.events + late.events))
 
 
-def _handle(script: Script, source: Vec | None, goal: Vec | None, poses: dict[str, Pose], direction: float) -> None:
-    """Carry things from a place on the table (or from off it) to another (or off it)."""
+def _handle(script: Script, source: Vec | None, goal: Vec, poses: dict[str, Pose], direction: float) -> None:
+    """Carry things from a place on the table (or from off it) to another."""
     stops = [stop for stop in (source, goal) if stop]
     points = [_outside(script.table, stops[0], direction)]
     for stop in stops:
@@ -142,14 +137,14 @@ def _handle(script: Script, source: Vec | None, goal: Vec | None, poses: dict[st
         times.append(times[-1] + GRIP_S + math.dist(one, other) / HAND_SPEED * 0.6)
     frames = list(zip(times, points, strict=True))
     path, before = _path(frames), dict(script.poses)
-    gripped, released = times[3] if source else times[0], times[-4] if goal else times[-1]
+    gripped, released = times[3] if source else times[0], times[-4]
 
     def carried(pose: Pose) -> Motion:
         return lambda t: pose._replace(position=along(path(t), sub(pose.position, stops[-1]), 1.0))
 
     for name, pose in poses.items():
         script.move(name, gripped, carried(pose))
-        script.settle(name, pose if goal else None, released)
+        script.settle(name, pose, released)
     height = script.pin_style.height - 20 if is_pin(next(iter(poses))) else 0.0
     _reach(script, [(t, _knuckles(along(point, UP, height), direction)) for t, point in frames], direction, curl=1.0)
     script.shots.append(TrueShot("handling", " ".join(poses), gripped, released, before, dict(script.poses), []))

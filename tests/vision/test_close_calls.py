@@ -1,0 +1,73 @@
+"""Calls that turn on millimetres or milliseconds. The events must be right; a foul may be left to review."""
+
+import pytest
+
+from models.scene.close_calls import SHORT_MM, play_close_call
+from models.scene.layouts import at
+from models.scene.views import framing
+from tests.filming import SHARP, bare_table, events, filmed, first_contact, mistakes, rulable
+
+FOULS = ("split-wrong", "near-miss", "short-of-rail", "frozen")
+
+
+def called(name, folder, camera=None):
+    """The true shot and the reported one, which is checked."""
+    script = bare_table(camera, size_wh=SHARP).script
+    script.lay_out({"9": at(script.table, 0.9, 0.2)})
+    play_close_call(script, name)
+    truth, record = filmed(script, folder)
+    [true], [shot] = truth["shots"], rulable(record)
+    if name != "frozen":  # whether a press into the cushion is listed is of no matter: the ruling is
+        assert mistakes(truth, record) == []
+    if name in FOULS:
+        assert shot["ruling"]["foul"] or shot["review"]
+    else:
+        assert not shot["ruling"]["foul"]
+    return true, shot
+
+
+@pytest.mark.parametrize("name", ["split-right", "split-wrong"])
+def test_two_contacts_within_one_frame_are_put_in_order(tmp_path, name):
+    true, shot = called(name, tmp_path)
+    first, second = events(true, "ball")[:2]
+    margin = first_contact(shot)["margin"]
+    assert margin["unit"] == "ms"
+    assert margin["value"] == pytest.approx(1000 * (second["t"] - first["t"]), abs=5)
+
+
+def test_a_feather_touch_is_a_contact(tmp_path):
+    true, shot = called("feather", tmp_path)
+    assert first_contact(shot)["t"] == pytest.approx(first_contact(true)["t"], abs=0.1)
+
+
+def test_a_near_miss_is_no_contact(tmp_path):
+    assert first_contact(called("near-miss", tmp_path)[1]) is None
+
+
+def test_a_ball_that_just_reaches_the_cushion_meets_the_rail_rule(tmp_path):
+    assert [event["ball"] for event in events(called("just-rail", tmp_path)[1], "cushion")] == ["3"]
+
+
+def test_a_ball_that_dies_just_short_is_measured(tmp_path):
+    _, shot = called("short-of-rail", tmp_path)
+    assert min(margin["value"] for margin in shot["near_misses"]) == pytest.approx(SHORT_MM, abs=3)
+
+
+def test_a_barrel_lens_does_not_turn_a_short_ball_into_a_rail(tmp_path):
+    table = bare_table().table
+    camera = framing(table, (*at(table, 0.5), 0.6 * table.length), (0.0, 1.0, 0.0), SHARP, barrel=0.35)
+    assert events(called("short-of-rail", tmp_path, camera)[1], "cushion") == []
+
+
+def test_the_cushion_that_a_ball_is_frozen_to_does_not_count(tmp_path):
+    assert "3" in first_contact(called("frozen", tmp_path)[1])["balls"]
+
+
+def test_a_ball_that_rattles_in_the_jaws_stays_up(tmp_path):
+    _, shot = called("rattle", tmp_path)
+    assert "3" in [ball["ball"] for ball in shot["after"]]
+    assert shot["ruling"]["next_player"] == "Bo"
+
+
+def test_a_ball_that_hangs_and_drops_late_belongs_to_the_stroke(tmp_path):
+    assert called("late-drop", tmp_path)[1]["ruling"]["next_player"] == "Ana"
