@@ -104,4 +104,5 @@ def edge_clearance(table: Table, cue: Point, target: Point, blockers: Collection
     heading, turn = math.atan2(target[1] - cue[1], target[0] - cue[0]), math.asin(width / distance)
     run = distance * math.cos(turn)
     ends = [(cue[0] + run * math.cos(way), cue[1] + run * math.sin(way)) for way in (heading - turn, heading + turn)]
+    ends.append((target[0] - width * math.cos(heading), target[1] - width * math.sin(heading)))  # a full hit
     return min(passing_distance(cue, end, blockers) for end in ends) - width

@@ -187,14 +187,15 @@ class Match:
         """Changes some entries, and rules again on everything from the first of them."""
         start = self._index(min(edit))
         before = self._ruled[start:]
-        inverses.append({id: self._slots.get(id) for id in edit})
-        slots = {ruled.id: self._slots.pop(ruled.id) for ruled in before} | edit
+        old = {ruled.id: self._slots.pop(ruled.id) for ruled in before}
+        slots = old | edit
         del self._ruled[start:], self._states[start + 1 :]
         for id, slot in sorted(slots.items()):
             if slot and slot.void:
                 self._keep(id, slot, noted(self._game, self._states[-1], Reason.VOID, "This entry was struck out."))
             elif slot:
                 self._keep(id, slot, rule_entry(self._game, self._states[-1], slot.entry))
+        inverses.append({id: old.get(id) for id in slots if id in edit or self._slots[id] is not old[id]})
         return Change(logged=item, ruled=None, revisions=revisions(before, self._ruled[start:]))
 
     def _index(self, id: int) -> int:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.games import Game
 from referee.geometry import SAME_PLACE_RADII
@@ -21,9 +22,12 @@ class Naming:
 
 def could_be(game: Game, name: str) -> tuple[str, ...]:
     """A name that the game doesn't know could be any ball."""
-    bare = bare_name(name)
-    alike = tuple(ball for ball in game.rack if bare in (bare_name(ball), _PATTERNS.get(ball)))
-    return alike or game.rack
+    return _alike(game.rack, bare_name(name)) or game.rack
+
+
+@lru_cache(maxsize=256)
+def _alike(rack: tuple[str, ...], bare: str) -> tuple[str, ...]:
+    return tuple(ball for ball in rack if bare in (bare_name(ball), _PATTERNS.get(ball)))
 
 
 def name_balls(game: Game, state: State, seen: Mapping[str, Point | None]) -> Naming:
@@ -36,8 +40,9 @@ def name_balls(game: Game, state: State, seen: Mapping[str, Point | None]) -> Na
 
     def take(name: str, fitting: list[str]) -> None:
         if fitting:
-            names[name] = fitting[-1]  # the highest number, which is the last to make a foul of anything
-            free.remove(fitting[-1])
+            # A guess should decide nothing, and the highest number is the last to make a foul of anything.
+            names[name] = max(reversed(fitting), key=lambda ball: ball != game.decider)
+            free.remove(names[name])
             del options[name]
 
     for name in list(options):
@@ -49,8 +54,8 @@ def name_balls(game: Game, state: State, seen: Mapping[str, Point | None]) -> Na
         fitting = [ball for ball in free if ball in options[name]]
         guessed |= set(fitting) if len(set(map(bare_name, fitting))) > 1 else set()
         take(name, fitting)
-    for name, balls in options.items():
-        if balls is not game.rack and (back := [ball for ball in balls if ball not in names.values()]):
+    for name in options:
+        if back := [ball for ball in _alike(game.rack, bare_name(name)) if ball not in names.values()]:
             names[name] = name if name in back else back[-1]
             guessed |= {names[name]} if len(set(map(bare_name, back))) > 1 else set()
     return Naming(names, guessed & {ball for name, ball in names.items() if name != ball})
@@ -86,7 +91,7 @@ def absent(game: Game, state: State, names: Collection[str]) -> str | None:
     """Why a person can't have meant one of these balls."""
     taken = name_balls(game, state, dict.fromkeys(names)).names
     for name in names:
-        if could_be(game, name) is game.rack and bare_name(name) != "unknown":
+        if not _alike(game.rack, bare_name(name)) and bare_name(name) != "unknown":
             return f"{game.setup.game} has no ball {name!r}; check the name"
         if taken.get(name) not in state.balls or (name in game.rack and name not in state.balls):
             return f"{name if name in game.rack and '#' in name else ball_label(name)} is not on the table"

@@ -1,10 +1,12 @@
 """The ways in which a shot may be read: as it was reported, and every rival to that."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 
 from referee.games import Game
-from referee.geometry import places_of
+from referee.geometry import SAME_PLACE_RADII, places_of
 from referee.judging.names import balls_in, could_be, name_balls
 from referee.racks import apex_of
 from referee.reasons import Reason
@@ -50,7 +52,7 @@ def read(game: Game, state: State, shot: Shot) -> Reading:
     involved = balls_in(game, shot.events)
     laid: dict[str, Point | None] = {ball.ball: ball.mm for ball in shot.before or () if ball.ball != "cue"}
     later = [ball.ball for ball in shot.after or () if ball.ball in state.balls and "#" not in ball.ball]
-    naming = name_balls(game, state, laid | {name: laid.get(name) for name in (*involved, *later)})
+    naming = name_balls(game, state, {name: laid.get(name) for name in (*_deciding(shot), *laid, *involved, *later)})
     seen, joining = set(naming.names.values()), state.joined and not state.strokes
     whole_view = bool(laid) and not state.is_break and (shot.by_camera or joining)
     up = seen if whole_view else {*state.balls, *(naming.names[name] for name in involved if name in naming.names)}
@@ -86,6 +88,7 @@ def rivals(game: Game, state: State, shot: Shot, main: Reading, went_badly: bool
     yield from _other_names(game, main, went_badly)
     if not shot.by_camera:
         return
+    yield from _misnamed(game, state, main) if went_badly else ()
     yield from _other_tables(game, state, main, went_badly)
     yield from _other_measures(game, main, went_badly)
 
@@ -107,10 +110,22 @@ def _other_names(game: Game, main: Reading, went_badly: bool) -> Iterator[Readin
         for other in reversed(kinds.get(ball, game.rack)):
             if bare_name(other) != bare_name(ball) and other in spare | swaps:
                 yield _swapped(game, main, ball, other, "the camera is not sure which ball is which")
-    hit, table = _deciding(main.shot)[:1], state.match.table
-    pack = {ball: point for ball, point in state.sight.places.items() if ball != "cue"}
-    if went_badly and main.shot.by_camera and state.is_break and table and pack and hit == [apex_of(table, pack)]:
-        yield _swapped(game, main, hit[0], game.on(state)[0], "the rack's front ball was hit, and may be misnamed")
+
+
+def _misnamed(game: Game, recorded: State, main: Reading) -> Iterator[Reading]:
+    """Where a ball lay can speak against the name that the camera gave it."""
+    state, table = main.state, main.state.match.table
+    places = {ball: point for ball, point in state.sight.places.items() if ball in state.balls}
+    deciding = [ball for ball in _deciding(main.shot) if ball in places]
+    if table is None or not deciding:
+        return
+    if state.is_break and deciding[0] == apex_of(table, places):
+        yield _swapped(game, main, deciding[0], game.on(state)[0], "the rack's front ball was hit, and may be misnamed")
+    for ball, (other, point) in product(deciding, recorded.sight.places.items()):
+        same_place = math.dist(point, places[ball]) < SAME_PLACE_RADII * table.ball_radius_mm
+        if same_place and other in state.balls and bare_name(other) != bare_name(ball):
+            reason = f"{ball_label(ball)} was taken for {ball_label(other)} after the last shot"
+            yield _swapped(game, main, ball, other, reason)
 
 
 def _swapped(game: Game, main: Reading, one: str, other: str, reason: str) -> Reading:

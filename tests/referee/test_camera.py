@@ -169,6 +169,17 @@ def test_a_misnamed_front_ball_is_no_foul_on_the_break():
     assert (ruling.foul, ruling.review) == (False, True)
 
 
+def test_a_ball_that_changes_its_name_where_it_lies_makes_no_confident_foul(nine_ball):
+    ruling = rule(nine_ball, "hit 4, rail 4", renamed(NINE, _2="4", _4="2"))
+    assert (ruling.foul, ruling.doubts) == (False, ("the 4 was taken for the 2 after the last shot",))
+
+
+def test_a_guess_at_an_unread_ball_never_ends_the_game():
+    table = renamed(NINE_RACK, _9="unknown#1", _8="unknown#2")
+    ruling = rule(new_match("9-ball"), "hit 1, pot unknown#1", table, racked=True)
+    assert (ruling.over, ruling.review) == (False, True)
+
+
 def test_a_video_may_start_mid_rack():
     match = new_match("9-ball")
     ruling = rule(match, "hit 6, pot 6", spread("6", "7", "9"))

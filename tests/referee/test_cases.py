@@ -1,6 +1,6 @@
 """The tables in cases/ cover the rules line by line. Those that need positions are in test_positions.py.
 
-A case is "[title] settings as JSON", then an entry a line, each with "-> claims" about its ruling and the view after it.
+A case is "[title] settings as JSON", then an entry a line, with "-> claims" about its ruling and the view.
 """
 
 import json

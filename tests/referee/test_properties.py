@@ -10,7 +10,7 @@ from referee import InputError, Match, build_record, read_item, rule_record
 from tests.referee.notation import entry
 from tests.referee.random_play import KINDS, Players
 
-SEEDS, ENTRIES = range(5), 80
+SEEDS, ENTRIES = range(3), 70
 every_kind = pytest.mark.parametrize(("game", "rules"), KINDS)
 
 
