@@ -5,6 +5,7 @@ import time
 TICKS_PER_S = 90_000  # MPEG's own unit, so recordings hold these times exactly
 RESET_S = 2.0  # no encoder reorders pictures this far, so a larger step is a clock that was set
 AFTER_RESET_S = 0.6  # leaves room for reordered pictures, so that times never go back
+LEAST_STEP_S = 0.004  # pictures with no stamp that arrive in a burst stay apart, when times are rounded
 
 
 class CameraClock:
@@ -24,7 +25,7 @@ class CameraClock:
         now, waited = time.time() - self.epoch, time.monotonic() - self._arrived
         self._arrived += waited
         if stamp is None:
-            t = max(now, self.newest + 1 / 1000)
+            t = max(now, self.newest + LEAST_STEP_S)
         else:
             if self._offset is None or not -RESET_S < stamp + self._offset - self.newest < waited + RESET_S:
                 self._offset = max(now, self.newest + AFTER_RESET_S) - stamp

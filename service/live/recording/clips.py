@@ -23,6 +23,7 @@ from vision.video import Frame
 MAX_WAITING = 8  # requests for pictures; more would use up the threads that scoring needs
 SETTLE_S = 0.5  # from the camera to the disk
 LONGEST_WAIT_S = 1.5  # a ruling comes about when its clip's last moments are filmed
+LATEST_FRAME_S = 30.0  # until then, a clip that lacks its end is cut again when it is next asked for
 
 
 class Clip(View):
@@ -60,7 +61,9 @@ class Clips:
                 cut = self._footage(match).cut(*span, temporary)
             url = f"/api/v1/matches/{match.id}/shots/{shot.n}/clip.mp4"
             clip = Clip(url=url, start=cut.frames[0], end=cut.frames[-1], frames=tuple(cut.frames), size_wh=cut.size_wh)
-            video.with_suffix(".json").write_text(clip.model_dump_json(), encoding="utf-8")
+            still_coming = match.table and time.time() - match.started - span[1] < LATEST_FRAME_S
+            if clip.end > span[1] - SETTLE_S or not still_coming:
+                video.with_suffix(".json").write_text(clip.model_dump_json(), encoding="utf-8")
             return clip, video
 
     def drawn(self, match: MatchRecord, shot: ShotView) -> Path:
@@ -69,7 +72,7 @@ class Clips:
 
         clip, plain = self.clip(match, shot)
         assert isinstance(shot.shot, Shot)
-        video = self._path(match, shot.model_dump_json())
+        video = self._path(match, f"{clip.end} {shot.model_dump_json()}")
         with self._turn(self._drawing):
             if not video.exists():
                 entry = shifted(shot.shot, -clip.start).model_dump(mode="json")

@@ -1,5 +1,6 @@
 """Real cameras on loopback: RTSP through MediaMTX, and motion JPEG over HTTP."""
 
+import base64
 import io
 import re
 import threading
@@ -42,10 +43,9 @@ def picture(response):
 
 def check_replay_is_exact(api, size_wh):
     """A shot's clip and its single frames are the same pictures, on the shot's own clock."""
-    start = time.time() - api.ok("GET", "/matches/1")["started"]
+    start = time.time() - api.ok("GET", "/matches/1")["started"] + 1
     n = enter(api, hit("1") | {"start": start, "end": start + 0.5})["n"]
-    frames = api.camera()["frames"]
-    eventually(lambda: api.camera()["frames"] > frames + 45)
+    eventually(lambda: api.get("/matches/1/frame.jpg", params={"t": start + 2.5}).is_success)
     clip = api.ok("GET", f"/matches/1/shots/{n}/clip")
     assert clip["start"] < start < clip["end"] and clip["size_wh"] == size_wh
     with av.open(io.BytesIO(api.get(api.url + clip["url"]).content)) as video:
@@ -76,9 +76,10 @@ def test_a_shot_over_rtsp_is_ruled_announced_and_its_table_remembered(serve, tmp
         assert (shot["source"], shot["ruling"]["player"], len(shot["ruling"]["potted"])) == ("camera", "Ana", 1)
         assert shot["shot"]["paths"]["cue"] and api.state()["clock"]["running"]
 
-        cue_px = next(ball["px"] for ball in shot["shot"]["before"] if ball["ball"] == "cue")
-        for offset_s, is_there in ((-0.1, True), (0.2, False)):
-            frame = picture(api.get("/matches/1/frame.jpg", params={"t": shot["shot"]["start"] + offset_s}))
+        rolling = shot["shot"]["start"] + 0.2
+        t, *cue_px, _, _ = min(shot["shot"]["paths"]["cue"], key=lambda point: abs(point[0] - rolling))
+        for offset_s, is_there in ((-0.06, False), (0.002, True)):
+            frame = picture(api.get("/matches/1/frame.jpg", params={"t": t + offset_s}))
             assert (frame[round(cue_px[1]), round(cue_px[0])].min() > 150) == is_there
         assert any("pixels across" in finding["text"] for finding in api.ok("GET", "/tables/1/check")["findings"])
         mm = api.ok("POST", "/tables/1/project", json={"px": [cue_px]})["mm"]
@@ -91,8 +92,8 @@ def test_a_shot_over_rtsp_is_ruled_announced_and_its_table_remembered(serve, tmp
 @needs_mediamtx
 def test_a_camera_with_an_awkward_password_comes_back_from_every_outage(launch, tmp_path):
     assert SILENT_S + VITALS_EVERY_S + TICK_S < 3
-    clip, port, login = write_video(tmp_path / "a.mp4", 240, gop_size=15), free_port(), ("ana", "p@ss#1/:")
-    api = launch("--game", "9-ball", "--source", f"rtsp://ana:p@ss#1/:@127.0.0.1:{port}/a")
+    clip, port, login = write_video(tmp_path / "a.mp4", 240, gop_size=15), free_port(), ("ana", "p@ss#1/")
+    api = launch("--game", "9-ball", "--source", f"rtsp://ana:p@ss#1/@127.0.0.1:{port}/a")
     with rtsp_server(tmp_path, port, login) as server, RtspCamera(f"{server}/a", clip) as camera:
         camera.play(FOR_EVER)
         status_is(api, "online")
@@ -141,6 +142,11 @@ def test_a_frozen_black_or_slow_camera_is_named_and_a_quiet_table_is_not(api, tm
 
 class MotionJpeg(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.headers["Authorization"] != f"Basic {base64.b64encode(b'ana:p@ss#1/:').decode()}":
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+            self.end_headers()
+            return
         self.send_response(200)
         self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=x")
         self.end_headers()
@@ -161,7 +167,7 @@ def test_an_http_camera_is_recorded_and_obs_can_take_its_picture(api):
     with ThreadingHTTPServer(("127.0.0.1", 0), MotionJpeg) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            api.ok("PATCH", "/tables/1", json={"source": f"http://127.0.0.1:{server.server_port}/video"})
+            api.ok("PATCH", "/tables/1", json={"source": f"http://ana:p@ss#1/:@127.0.0.1:{server.server_port}/video"})
             status_is(api, "online")
             assert picture(api.get("/tables/1/preview.jpg")).shape == (72, 128, 3)
             with av.open(f"{api.url}/api/v1/tables/1/stream.mjpg", timeout=60) as stream:  # FFmpeg, as in OBS
