@@ -18,12 +18,13 @@ import psutil
 
 DECODER_THREADS = 2
 LONGER = 10
-MEMORY_SAMPLE_S = 0.05
+MEMORY_SAMPLE_S = 0.02  # also how late the process's exit may be noticed
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    processor_s: float
     peak_mb: float
 
 
@@ -49,18 +50,21 @@ def yolo_fps(clip: Path, options: argparse.Namespace) -> float:
 
 def analyze(clip: Path, arguments: list[str]) -> Cost:
     """The whole process, from its start to its exit."""
+    # As in an installed copy, Python must be free to keep its compiled modules.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "service.cli", "analyze", str(clip), "--json", f"{scratch}/out.json"]
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen([*command, *arguments], stdout=subprocess.DEVNULL)
+        started, processor_s, peak = time.perf_counter(), 0.0, 0
+        process = psutil.Popen([*command, *arguments], stdout=subprocess.DEVNULL, env=variables)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)
+                processor_s = sum(process.cpu_times()[:2])
             time.sleep(MEMORY_SAMPLE_S)
         seconds = time.perf_counter() - started
     if process.returncode:
         sys.exit(f"cueref analyze failed on {clip}.")
-    return Cost(seconds, peak / 1e6)
+    return Cost(seconds, processor_s, peak / 1e6)
 
 
 def labelled_arguments(clip: Path, given_corners: bool) -> list[str]:
@@ -68,6 +72,8 @@ def labelled_arguments(clip: Path, given_corners: bool) -> list[str]:
     path = clip.with_suffix(".truth.json")
     labels = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     arguments: list[str] = labels.get("args", [])
+    if "balls" in labels:
+        arguments += ["--balls", labels["balls"]]
     if given_corners:
         arguments.append("--corners=" + ",".join(str(value) for corner in labels["corners"] for value in corner))
     return arguments
@@ -106,6 +112,10 @@ def compare(clip: Path, arguments: list[str], options: argparse.Namespace) -> No
     print(f"  analyze takes {analysis_s / decoding_s:.2f} times as long as decoding alone")
     if not options.no_yolo:
         print(f"  analyze is {timings['YOLO and ByteTrack'] / analysis_s:.1f} times as fast as YOLO and ByteTrack")
+    processor_s = statistics.median(cost.processor_s for cost in costs)
+    with av.open(clip) as container:
+        carried = (container.duration or 0) / av.time_base / processor_s
+    print(f"  analyze uses {processor_s:.1f} s of processor time, so a core keeps up with {carried:.1f} such videos")
     print(f"  analyze peaks at {max(cost.peak_mb for cost in costs):.0f} MB", flush=True)
 
 

@@ -8,7 +8,7 @@ import av
 import cv2
 import numpy as np
 from av.video.plane import VideoPlane
-from av.video.reformatter import ColorRange, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
@@ -52,9 +52,9 @@ class Frame:
 
     @classmethod
     def from_bgr(cls, image: Image, t: float, matrix: Matrix = "bt601") -> Self:
-        y, u, v = (np.asarray(plane) for plane in cv2.split(cv2.transform(image, _to_yuv(matrix))))
+        y, u, v = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.transform(image, _to_yuv(matrix))))
         size = _chroma_size((y.shape[1], y.shape[0]))
-        u, v = (np.asarray(cv2.resize(plane, size, interpolation=cv2.INTER_AREA)) for plane in (u, v))
+        u, v = (np.asarray(cv2.resize(plane, size, interpolation=cv2.INTER_AREA), np.uint8) for plane in (u, v))
         return cls(t, y, u, v, matrix)
 
     @property
@@ -114,7 +114,7 @@ def _as_video_range_420(frame: av.VideoFrame) -> av.VideoFrame:
     return reformatter.reformat(
         frame,
         format="yuv420p",
-        dst_colorspace="ITU601" if frame.format.is_rgb or frame.format.has_palette else None,
+        dst_colorspace=Colorspace.ITU601 if frame.format.is_rgb or frame.format.has_palette else None,
         src_color_range=ColorRange.JPEG if full_range else ColorRange.MPEG,
         dst_color_range=ColorRange.MPEG,
     )

@@ -12,7 +12,8 @@ from service.analysis_options import BALL_SETS, BALLS_BY_GAME, HEADS, RULES, Ana
 def read(context: typer.Context) -> AnalysisOptions:
     """The values of a command that takes all of the options below."""
     values = {field.name: context.params[field.name] for field in fields(AnalysisOptions)}
-    return AnalysisOptions.parse(**values | {"model": values["model"] and Path(values["model"]).absolute()})
+    model = values.pop("model")
+    return AnalysisOptions.parse(**values, model=Path(model).absolute() if model else None)
 
 
 def _option(flag: str, metavar: str, panel: str, text: str) -> Any:

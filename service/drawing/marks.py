@@ -34,7 +34,7 @@ def draw_stroke(pen: Pen, shot: RecordedShot, t: float) -> None:
         if path and path[0][0] < t:
             pen.line([*(point[1:3] for point in path if point[0] < t), _along(path, t)], ball_colour(name))
     past = [event for event in shot.events if event.t is not None and event.t <= t]
-    for event in past:
+    for event in sorted(past, key=lambda event: event is shot.first_contact):  # its label goes on top
         _draw_event(pen, shot, event, t)
     if t >= (shot.end or 0) and shot.after is not None:
         draw_layout(pen, shot.after, shot.pins_after)

@@ -46,7 +46,7 @@ class Timeline:
         shot = self._plays[number - 1]
         ruling = shot.ruling
         count = f"Shot {number}" if len(self._plays) > 1 else None
-        title = "  ·  ".join(filter(None, [count, clock(_start(shot)), ruling and ruling.player]))
+        title = "  ·  ".join(filter(None, [count, clock(_start(shot)), ruling.player if ruling else None]))
         if t < self._ruled_at(shot):
             return Caption(title, story(shot, until_s=t), standings=self._before(number - 1))
         margins = [event.margin.text for event in shot.events if event.margin] + [m.text for m in shot.near_misses]

@@ -71,7 +71,8 @@ class Link:
         settings = self.settings
         client = Client(CallbackAPIVersion.VERSION2, client_id=f"cueref{self._run}")
         if settings.username is not None:
-            client.username_pw_set(settings.username, settings.password and settings.password.get_secret_value())
+            password = settings.password.get_secret_value() if settings.password else None
+            client.username_pw_set(settings.username, password)
         if settings.uses_tls:
             try:
                 client.tls_set(str(settings.ca_file) if settings.ca_file else None)
@@ -113,7 +114,7 @@ class Link:
     def _heard(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         pc, *rest = map(unquote, message.topic.removeprefix(f"{self.settings.topic}/").split("/"))
         if pc != self.settings.name:
-            self.board.hear(pc, rest[1] if rest[0] == "tables" else None, message.payload)
+            self.board.hear(pc, rest[1] if rest[0] == "tables" else None, bytes(message.payload))
         elif message.retain or rest == ["status"]:
             # A table since deleted, or the last will of an earlier connection: the next round puts it right.
             payload = message.payload.decode(errors="replace")
