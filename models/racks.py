@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from models.arrays import Floats
 
@@ -11,8 +10,11 @@ FULL_RACK = 15
 RACK_SHARES = {15: 0.62, 10: 0.06, 9: 0.32}  # of pool games, by the highest ball
 CUE_SEEN = 0.95  # it may be in a pocket, a hand or out of view
 ANY_ORDER = (0.15, 0.85)  # the least and most chance that a ball is seen, where balls go down in any order
-LOWEST_FIRST = (0.2, 0.9)  # and where they go down lowest first, but for the break and flukes
-ORDER_BLUR_BALLS = 1.0
+STILL_UP = 0.85  # the chance that a ball is seen before its turn, where they go down lowest first
+OVERDUE = 0.04  # and after its turn
+MOST_OUT_OF_TURN = 2  # more balls down early than this are too rare to be worth a rack of their own
+OUT_OF_ORDER = 0.2  # the weight of a drill, or of a player hiding half the balls
+EIGHT_SEEN = 0.6  # it goes down last, except in Kelly pool
 FEWEST_REPEATED = 0.7  # reds expected, however few balls are seen
 NEVER = -100.0
 
@@ -34,15 +36,22 @@ def racks(names: list[str], repeated: frozenset[str], balls_seen: int, highest: 
         return [_rack(np.array(chances), 1.0)]
     numbers = np.array([int(name) for name in names[1:]])
     shares = RACK_SHARES if highest is None else {highest: 1.0}
-    return [_rack(_pool_chances(numbers, top, others), share) for top, share in shares.items()]
+    found = []
+    for top, share in shares.items():
+        chances = np.where(numbers <= top, np.clip(others / top, *ANY_ORDER), np.exp(NEVER))
+        if top >= FULL_RACK:
+            found.append(_rack(np.where(numbers == 8, np.maximum(chances, EIGHT_SEEN), chances), share))
+        else:
+            lowest = range(max(1, top - others + 1 - MOST_OUT_OF_TURN), max(1, min(top, top - others + 1)) + 1)
+            found += [_rack(_rotation_chances(numbers, low, top), share) for low in lowest]
+            found.append(_rack(chances, share * OUT_OF_ORDER))
+    return found
 
 
-def _pool_chances(numbers: Floats, highest: int, left: int) -> Floats:
-    if highest >= FULL_RACK:
-        return np.full(len(numbers), np.clip(left / FULL_RACK, *ANY_ORDER))
-    least, most = LOWEST_FIRST
-    still_up = expit((numbers - (highest - left + 0.5)) / ORDER_BLUR_BALLS)
-    return np.where(numbers <= highest, least + (most - least) * still_up, np.exp(NEVER))
+def _rotation_chances(numbers: Floats, lowest: int, highest: int) -> Floats:
+    """Balls go down lowest first, but for the break and flukes. The highest stays until the end."""
+    cases = [numbers > highest, numbers == highest, numbers >= lowest]
+    return np.select(cases, [np.exp(NEVER), CUE_SEEN, STILL_UP], OVERDUE)
 
 
 def _rack(chances: Floats, share: float) -> Rack:

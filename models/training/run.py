@@ -25,9 +25,9 @@ from models.training.tiles import tile_batch
 
 TILES_PER_STEP = (22, 10)  # rendered, real
 CROPS_PER_STEP = (36, 56, 36)  # from rendered tiles, rendered close-ups, real pictures
-CLOSE_UPS_PER_TILE = 4
+CLOSE_UPS_PER_TILE = 3
 DRAFT_FILE = "draft.onnx"
-DRAFT_SHARE = 0.15  # steps for a draft, for each step of the training that then dwells on its mistakes
+DRAFT_SHARE = 0.4  # steps for a draft, for each step of the training that then dwells on its mistakes
 FINE_TUNING_RATE = 0.3  # of the full learning rate, so that what was learnt elsewhere is kept
 HELD_OUT_RENDERS = 500
 

@@ -10,7 +10,7 @@ from referee.errors import InputError
 
 # Rendered tiles, the detector's steps and the reader's.
 FINE_TUNING = (2000, 1500, 1500)
-FROM_SCRATCH = (16000, 13000, 9000)
+FROM_SCRATCH = (16000, 6000, 7000)
 
 
 def register(app: typer.Typer) -> None:

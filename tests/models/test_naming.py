@@ -65,13 +65,19 @@ def test_a_tint_that_some_balls_betray_is_applied_to_the_others_and_remembered()
 def test_doubt_is_answered_with_the_group_or_unknown():
     solid = dict.fromkeys(["blue", "green", "red"], 1.0)
     stripe = dict.fromkeys(["blue stripe", "green stripe", "red stripe"], 1.0)
-    either = dict.fromkeys(["yellow", "yellow stripe", "orange", "orange stripe", "black"], 1.0)
-    others = ["white", "purple stripe", "maroon stripe"]
+    either = dict.fromkeys(["yellow", "yellow stripe", "orange", "orange stripe"], 1.0)
+    others = ["white", "black", "purple stripe", "maroon stripe"]
     assert names(BallNamer("pool"), solid, stripe, either, *others)[:3] == ["solid", "stripe", "unknown"]
 
 
 def test_no_number_above_the_highest_is_given():
     assert names(BallNamer("pool", highest=9), "white", {"blue stripe": 0.7, "blue": 0.3}) == ["cue", "2"]
+
+
+def test_in_9_ball_a_doubtful_ball_is_likelier_the_next_than_one_overdue():
+    doubtful, rest = {"red": 0.6, "pink": 0.4}, ["white", "orange", "green", "tan", "black", "yellow stripe"]
+    assert names(BallNamer("pool", highest=9), doubtful, *rest)[0] == "4"
+    assert names(BallNamer("pool", highest=9), "red", *rest)[0] == "3"
 
 
 def test_reds_repeat_and_colours_do_not():
@@ -86,8 +92,8 @@ def test_one_sight_of_its_end_makes_a_stripe_of_a_ball_that_long_showed_only_col
     ball = colour_only
     for _ in range(100):
         ball += colour_only
-    assert names(BallNamer("pool"), "white", ball) == ["cue", "2"]
-    assert names(BallNamer("pool"), "white", ball + seen("blue stripe")) == ["cue", "10"]
+    assert names(BallNamer("pool"), "white", "black", ball) == ["cue", "8", "2"]
+    assert names(BallNamer("pool"), "white", "black", ball + seen("blue stripe")) == ["cue", "8", "10"]
 
 
 def test_evidence_takes_bounded_space_and_a_mix_up_heals():
