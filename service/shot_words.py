@@ -15,10 +15,8 @@ class RecordedShot(Shot):
 
     @property
     def is_play(self) -> bool:
-        """Lawful handling and balls rolled about between racks are in the record, but are not worth a line."""
-        if self.ruling is None:
-            return self.kind != "handling"
-        return self.ruling.in_play or self.review
+        """Lawful handling is in the record, but is not worth a line."""
+        return self.kind != "handling" or (self.ruling is not None and self.review)
 
     @property
     def is_foul(self) -> bool:
@@ -28,7 +26,7 @@ class RecordedShot(Shot):
     def outcome(self) -> Outcome:
         if self.review:
             return "review"
-        if self.ruling is None:
+        if self.ruling is None or not self.ruling.in_play:
             return "seen"
         return "foul" if self.ruling.foul else "legal"
 

@@ -3,9 +3,9 @@
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module, metadata
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -23,8 +23,7 @@ def build_app() -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_cueref)
     for name in COMMANDS:
-        if find_spec(f"service.cli.{name}"):
-            import_module(f"service.cli.{name}").register(app)
+        import_module(f"service.cli.{name}").register(app)
     return app
 
 
@@ -81,6 +80,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     _write_any_name()
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinds, so no temporary file is left
     status = run(sys.argv[1:])
     gc.freeze()  # or Python spends half a second collecting Numba's objects on its way out
     sys.exit(status)

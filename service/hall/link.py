@@ -81,7 +81,7 @@ class Link:
         client.will_set(f"{self._root}/status", _OFFLINE, qos=1, retain=True)
         client.reconnect_delay_set(*RETRY_S)
         client.max_queued_messages_set(MAX_WAITING_RULINGS)
-        client.enable_logger(log)
+        client.on_log = _log_faults
         client.suppress_exceptions = True  # logged; one bad message must not end the connection's thread
         client.on_connect, client.on_message = self._connected, self._heard
         client.on_connect_fail, client.on_disconnect = self._unreachable, self._lost
@@ -144,3 +144,9 @@ class Link:
 
     def _table_topic(self, table_id: str, leaf: str) -> str:
         return f"{self._root}/tables/{quote(table_id, safe='')}/{leaf}"
+
+
+def _log_faults(_client: Client, _data: Any, _level: int, text: str) -> None:
+    """Only our own. paho would also log every failed try, all night long."""
+    if text.startswith("Caught exception"):
+        log.error("%s", text)
