@@ -31,14 +31,14 @@ def play(match, *intentions):
 
 def analysed(video, folder, args=NINE_BALL):
     out = folder / "record.json"
-    assert run(["analyze", str(video), "--json", str(out), *args]) == 0
+    assert run(["analyze", str(video), "--json", str(out), *args]) == 0, "the video was refused"
     return json.loads(out.read_text(encoding="utf-8"))
 
 
 def filmed(script, folder):
     """The truth of a script, and the record that is made from its video."""
     video = folder / "clip.mp4"
-    truth = record(script, video, "over", NINE_BALL, Recording(crf=20, preset="superfast"))
+    truth = record(script, video, "over", NINE_BALL, Recording(noise=1.0, crf=20))
     return truth, analysed(video, folder)
 
 
@@ -66,8 +66,9 @@ def mistakes(truth, record):
 
 
 def assert_plainly_right(truth, record):
-    assert mistakes(truth, record) == []
-    assert [shot["start"] for shot in rulable(record) if shot["review"]] == []
+    wrong = mistakes(truth, record)
+    wrong += [f"{shot['start']:.1f} s: marked for review" for shot in rulable(record) if shot["review"]]
+    assert not wrong, wrong
     for true, shot in zip(truth["shots"], rulable(record), strict=True):
-        assert potted(shot) == potted(true)
-        assert {key: shot["ruling"][key] for key in true.get("ruling", {})} == true.get("ruling", {})
+        ruling = {key: shot["ruling"][key] for key in true.get("ruling", {})}
+        assert (potted(shot), ruling) == (potted(true), true.get("ruling", {})), (true["start"], potted(shot), ruling)

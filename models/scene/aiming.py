@@ -10,8 +10,8 @@ from models.scene.strokes import Outcome, Pose, Stroke, play
 from models.scene.table import Table, pocket_point, pockets
 from models.scene.vectors import Point, along, heading, raised
 
-THINNEST_CUT = math.radians(70)
-EASY_CUT = math.radians(45)
+THINNEST_CUT = math.radians(70)  # players rarely try thinner
+EASY_CUT = math.radians(45)  # a cut that the search nearly always pots
 BISECTIONS = 30
 Poses = Mapping[str, Pose]
 

@@ -1,5 +1,6 @@
 """Games and drills in random venues, each from one seed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -79,7 +80,8 @@ def _drill(script: Script, seconds: float) -> None:
     names: list[str] = []
     while script.now < seconds:
         names = names or script.rng.sample(list(CLOSE_CALLS), len(CLOSE_CALLS))
-        play_close_call(script, names.pop())
+        with suppress(LookupError):  # a ball left from an earlier drill may be in the way
+            play_close_call(script, names.pop())
 
 
 def _fidget(match: Match) -> None:

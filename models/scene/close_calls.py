@@ -17,11 +17,11 @@ from models.scene.vectors import UP, Point, heading, raised
 
 SPLIT_S = (0.003, 0.008)  # between the two contacts: well within one frame
 FEATHER_MM = (8.0, 16.0)  # how far the touched ball rolls
-NEAR_MISS_MM = 2.0
-SHORT_MM = 5.0
-REBOUND_MM = 4.0
+NEAR_MISS_MM = 2.0  # about a pixel
+SHORT_MM = 5.0  # from the cushion, at rest
+REBOUND_MM = 4.0  # back from the cushion, at rest
 LIP_MM = 1.0  # from where a hanging ball would fall
-HANG_S = 2.0
+HANG_S = 2.0  # long enough for the table to seem still
 RATTLE_MM = 220.0  # a ball that rattles stays this near the pocket
 SHORT_STROKE_S = 3.5  # keeps the clips short
 ATTEMPTS = 2000

@@ -12,7 +12,7 @@ from models.scene.table import Table
 from models.scene.vectors import Point
 from models.scene.venue import line
 
-RACK_GAP_MM = 0.06
+RACK_GAP_MM = 0.06  # a tight rack, which scatters well
 BAULK_SHARE = 0.2065  # of the length: 737 mm on a full-size table
 D_SHARE = 0.164  # of the width: 292 mm
 BLACK_SHARE = 0.909  # of the length: 324 mm from the foot cushion

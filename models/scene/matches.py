@@ -17,13 +17,13 @@ from models.scene.vectors import Point
 
 INTENTIONS = {"pot": 62, "miss": 14, "wrong": 8, "scratch": 6, "no-rail": 5, "no-contact": 3, "touch": 2}
 FOULS = ("wrong", "scratch", "no-rail", "no-contact", "touch")
-TRIES = 250
+TRIES = 250  # strokes simulated before a shot is given up
 CHOICES = 6  # of the strokes that work, a player prefers one that pots, is short, and is easy to reach
 RETAKES = 2  # of one shot of a story, when the shots after it cannot be played
 CLEAR_ORDER_S = 0.04  # whole games hold no split hits ...
 CLEAR_HIT_MM = 60.0  # ... no feather touches ...
 CLEAR_OF_CUSHION_MM = 20.0  # ... and no ball that only just misses the rail
-COMFORTABLE_REACH_MM = 800.0
+COMFORTABLE_REACH_MM = 800.0  # beyond this, a player lies across the table
 SCATTERED_MM = 250.0  # a good break moves every ball this far
 PAUSE_S = 0.9
 BREAK_SPEEDS = (6500.0, 9000.0)  # mm/s
@@ -167,7 +167,8 @@ class Match:
         tame = unmoved if isinstance(self.game, NineBall) and not self.game.strokes else 0
         places = {name: outcome.place(name) for name in outcome.names if name not in outcome.things("pocket")}
         left = [name for name in self.balls if name in places]
-        stuck = "cue" in places and bool(left) and not has_easy_pot(self.table, places, self.game.balls_on(left))
+        on = [name for name in self.game.balls_on(left) if name in places] if left else []
+        stuck = "cue" in places and bool(on) and not has_easy_pot(self.table, places, on)
         return outcome.duration_s + max(0.0, stretch - COMFORTABLE_REACH_MM) / 100 + 10 * (dry + stuck) + tame
 
     def _place_in_hand(self, intention: str) -> Point:

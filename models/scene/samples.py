@@ -21,7 +21,7 @@ from models.scene.vectors import Vec, raised
 from models.scene.venue import Venue, pattern, random_venue
 from models.scene.views import framing
 
-SHORTEST_S = 6.0
+SHORTEST_S = 6.0  # leaves a still table after a lone shot
 BLUE, GREEN, GREY = bgr(201, 0.78, 0.74), bgr(140, 0.8, 0.55), bgr(205, 0.12, 0.62)
 LOOKS = (
     Player(

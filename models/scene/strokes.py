@@ -13,7 +13,7 @@ from models.scene.table import Table, nearest_pocket, pocket_point, pockets
 from models.scene.vectors import Floats, Point, Vec, heading, vec
 
 PIN_RADIUS_MM = 10.0
-FROZEN_MM = 0.2
+FROZEN_MM = 0.2  # a ball that meets a cushion within this of where it lay was touching it
 SAME_CONTACT_S = 0.03  # things that stay pressed together touch many times; that is one event
 
 

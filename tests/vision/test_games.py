@@ -25,11 +25,10 @@ def test_a_sample_gives_its_true_events_and_rulings(tmp_path, name):
 
 def test_a_ball_knocked_by_a_hand_is_a_foul(tmp_path):
     match = mid_rack()
-    play(match, "touch")
+    play(match, "pot", "touch")  # before the first stroke, balls may be moved freely
     truth, record = filmed(match.script, tmp_path)
-    [shot] = rulable(record)
-    assert (shot["kind"], shot["ruling"]["foul"], shot["ruling"]["next_player"]) == ("touch", True, "Bo")
-    assert [event["ball"] for event in events(shot, "touch")] == [truth["shots"][0]["tag"]]
+    assert_plainly_right(truth, record)
+    assert [event["ball"] for event in events(rulable(record)[1], "touch")] == [truth["shots"][1]["tag"]]
 
 
 def test_a_ball_off_the_table_is_a_foul_and_no_pot(tmp_path):
