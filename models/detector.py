@@ -86,6 +86,8 @@ class Detector:
 
     def _candidates(self, output: Floats) -> Floats:
         """Rows of x, y, radius, score and class, from either of ultralytics' two output layouts."""
+        centres: Floats
+        sizes: Floats
         if self._network.metadata.get("end2end") == "True" or "'nms': True" in self._network.metadata.get("args", ""):
             kept = output[output[:, 4] >= LOWEST_SCORE]
             centres, sizes = (kept[:, :2] + kept[:, 2:4]) / 2, kept[:, 2:4] - kept[:, :2]
@@ -98,7 +100,7 @@ class Detector:
             if self._network.is_native:  # a pin is no less a pin for the doubt whether it stands
                 scores = np.where(classes > 0, np.minimum(kept[:, 5:].sum(axis=1), 1), scores)
         rows = np.column_stack([centres, sizes.mean(axis=1) / 2, scores, classes]).astype(np.float64)
-        return rows[np.array([self._kinds[int(index)] is not None for index in classes], bool)]
+        return rows.compress([self._kinds[int(index)] is not None for index in classes], axis=0)
 
     def _merge(self, rows: Floats) -> list[Detection]:
         """Several cells answer for each object. Their weighted mean places it better than the best one alone."""

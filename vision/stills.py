@@ -96,7 +96,8 @@ class _Cloth:
     def __init__(self, bgr: Image, balls: list[Detection]) -> None:
         self._radius_px = _median_radius(balls)
         self._scale = min(1.0, CLOTH_MAP_RADIUS_PX / self._radius_px)
-        colours = cv2.cvtColor(rescale(bgr, self._scale).astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
+        small = rescale(bgr, self._scale).astype(np.float32) / 255
+        colours = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2Lab), np.float32)
         colours[..., 0] *= LIGHTNESS_WEIGHT
         rings = np.array([((d.x, d.y) + d.radius_px * _RING) * self._scale for d in balls]).astype(int)
         columns, rows = np.clip(rings, 0, np.array(colours.shape[1::-1]) - 1).transpose(2, 0, 1)

@@ -153,6 +153,6 @@ def _picture(bgr: Image, boxes: Floats, names: list[str]) -> Picture | None:
 def _single_ball(bgr: Image, looks: tuple[str, ...]) -> Picture:
     bgr = rescale(bgr, min(1.0, LARGEST_RADIUS_PX * CROP_RADII / min(bgr.shape[:2])))
     radius = min(bgr.shape[:2]) / CROP_RADII
-    bgr = cv2.copyMakeBorder(bgr, *[round(radius)] * 4, cv2.BORDER_REPLICATE)
+    bgr = np.pad(bgr, [(round(radius),) * 2] * 2 + [(0, 0)], mode="edge")
     things = np.array([[(bgr.shape[1] - 1) / 2, (bgr.shape[0] - 1) / 2, radius, 0]])
     return Picture(bgr, things, (looks,), radius, exact=False)
