@@ -33,6 +33,7 @@ def main() -> None:
     command.add_argument("clip", type=Path, help=clip_help)
     command.add_argument("--minutes", type=float, default=30)
     command.add_argument("--clients", type=int, default=50)
+    command.add_argument("--slowed", type=float, default=1, help="2 sends half as many frames a second")
     command.set_defaults(run=soak)
 
     options = vars(parser.parse_args())

@@ -34,16 +34,23 @@ class Table:
     heard: list[tuple[float, Any]] = field(default_factory=list)  # each ruling, with when it came
     lost_frames: int = 0
 
-    def set_up(self, api: Api) -> None:
-        """With the options that the clip's labels give `analyze`."""
+    @property
+    def options(self) -> dict[str, str]:
+        """Those that the clip's labels give `analyze`."""
         arguments = labels(self.clip)["args"]
-        options = dict(zip(arguments[::2], arguments[1::2], strict=True))
+        return dict(zip(arguments[::2], arguments[1::2], strict=True))
+
+    def start_match(self, api: Api) -> None:
+        lists = {
+            name: self.options[f"--{name}"].split(",") for name in ("players", "peas") if f"--{name}" in self.options
+        }
+        api.ok("POST", f"/tables/{self.id}/match", json={"game": self.options["--game"], **lists})
+
+    def set_up(self, api: Api) -> None:
         if self.id != "1":
             api.ok("POST", "/tables", json={"id": self.id})
-        peas = options["--peas"].split(",") if "--peas" in options else None
-        match = {"game": options["--game"], "players": options["--players"].split(","), "peas": peas}
-        api.ok("POST", f"/tables/{self.id}/match", json=match)
-        api.ok("PATCH", f"/tables/{self.id}", json={"table": options["--table"], "source": self.camera.url})
+        self.start_match(api)
+        api.ok("PATCH", f"/tables/{self.id}", json={"table": self.options["--table"], "source": self.camera.url})
         eventually(lambda: api.state(self.id)["layout"])
         eventually(lambda: api.camera(self.id)["behind_s"] < 1)
 
@@ -66,14 +73,14 @@ class Table:
 
 
 @contextmanager
-def watched(folder: Path, clips: list[Path]) -> Iterator[tuple[Launched, list[Table]]]:
+def watched(folder: Path, clips: list[Path], slowed: float = 1.0) -> Iterator[tuple[Launched, list[Table]]]:
     """One service, with a table for each clip. Each has been found, and waits on its first picture."""
     with ExitStack() as stack:
         server = stack.enter_context(rtsp_server(folder))
         api = stack.enter_context(launched(folder))
         tables = []
         for number, clip in enumerate(clips, 1):
-            tables.append(Table(str(number), clip, stack.enter_context(RtspCamera(f"{server}/{number}", clip))))
+            tables.append(Table(str(number), clip, stack.enter_context(RtspCamera(f"{server}/{number}", clip, slowed))))
             tables[-1].set_up(api)
         yield api, tables
 

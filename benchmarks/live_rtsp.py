@@ -19,6 +19,7 @@ from av.container import OutputContainer
 
 from benchmarks.live_client import eventually
 
+HELD_EVERY_S = 0.1  # the held picture is a key frame, which costs several others to decode
 NO_MEDIAMTX = "MediaMTX isn't installed: put `mediamtx` (from conda-forge) on PATH, or name it in CUEREF_MEDIAMTX"
 
 
@@ -111,7 +112,7 @@ class RtspCamera:
 
     def _schedule(self) -> Iterator[tuple[bytes, int, int, bool]]:
         first, first_pts, first_dts, _ = self._packets[0]
-        for offset in count(-first_dts, self._step):
+        for offset in count(-first_dts, self._step * max(round(HELD_EVERY_S / self._step / self._tick_s), 1)):
             if self._loops:
                 break
             yield first, first_pts + offset, first_dts + offset, True

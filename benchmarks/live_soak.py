@@ -56,7 +56,7 @@ async def _run(api: Launched, table: Table, seconds: float, clients: int) -> tup
             stalled = stalled_client(api)
         if elapsed > matches * MATCH_S:
             matches += 1
-            await asyncio.to_thread(table.set_up, api)
+            await asyncio.to_thread(table.start_match, api)
     stalled.close()
     ended = sum(follower.done() for follower in followers)
     for follower in followers:
@@ -64,14 +64,16 @@ async def _run(api: Launched, table: Table, seconds: float, clients: int) -> tup
     return memory_mb, rulings, ended
 
 
-def soak(folder: Path, clip: Path, minutes: float, clients: int) -> bool:
+def soak(folder: Path, clip: Path, minutes: float, clients: int, slowed: float) -> bool:
     """Memory is the sum of the resident sizes of all the service's processes, so shared libraries count twice."""
-    with watched(folder, [clip]) as (api, (table,)):
+    with watched(folder, [clip], slowed) as (api, (table,)):
         memory_mb, rulings, cut_off = asyncio.run(_run(api, table, 60 * minutes, clients))
         health = api.ok("GET", "/health")["tables"][0]
     warm = np.array_split(memory_mb[int(WARM_UP_SHARE * len(memory_mb)) :], 5)
     fifths = [float(np.median(fifth)) for fifth in warm]
-    print(f"{minutes:g} minutes of {clip.name}, with {clients} clients, one of them stalled.")
+    print(
+        f"{minutes:g} minutes of {clip.name} at {1 / slowed:g} times its speed, with {clients} clients, one of them stalled."
+    )
     print(f"Memory once warm, by fifths: {', '.join(f'{mb:.0f}' for mb in fifths)} MB. Peak: {max(memory_mb):.0f} MB.")
     print(f"Each reading client heard {min(rulings)} to {max(rulings)} rulings, and {cut_off} were cut off.")
     camera = health["camera"]
