@@ -120,7 +120,8 @@ class Match:
         entry, ruling = slot.entry, step.ruling
         shown = entry
         if isinstance(entry, Shot) and not slot.void:
-            kind = entry.kind if entry.kind == "stroke" else "touch" if ruling.foul else "handling"
+            undecided = entry.kind == "stroke" or ruling.advised or ruling.conflict
+            kind = "touch" if ruling.foul and entry.kind != "stroke" else entry.kind if undecided else "handling"
             if entry.shooter is None and (ruling.in_play or kind == "handling"):
                 entry = entry.model_copy(update={"shooter": ruling.player, "kind": kind})
             shown = entry.model_copy(update={"kind": kind, "review": ruling.review})

@@ -12,6 +12,7 @@ from referee.reading import read_item, read_setup
 from referee.rulings import Ruled
 from referee.setup import Setup
 from referee.shots import Fact, Shot
+from referee.spelling import respelled
 
 FORMAT = 1
 
@@ -39,6 +40,7 @@ def build_record(setup: Setup | None, entries: Iterable[Ruled | Shot], *, public
 
 def rule_record(record: Mapping[str, Any]) -> dict[str, Any]:
     """The record with a fresh ruling on every entry. Whatever else it holds is kept."""
+    record = respelled(record)
     _check_shape(record)
     setup = read_setup({name: record[name] for name in Setup.model_fields if record.get(name) is not None})
     match = Match(setup)

@@ -13,9 +13,9 @@ from service.outputs import replacing
 MAX_RECORD_MB = 256  # several days of play, with every ball's path
 OWNER_ONLY = 0o600  # a record may hold Kelly pool's peas
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
-_ODD_SPACE = re.compile(rf"({_STRING})|[\u00a0\u200b\ufeff\x1a]")
+_PASTED = re.compile(rf"({_STRING})|//.*|^```.*|[\u00a0\u200b\ufeff\x1a]", re.MULTILINE)  # comments and odd spaces
 
 
 def read_record(path: Path) -> dict[str, Any]:
@@ -25,6 +25,8 @@ def read_record(path: Path) -> dict[str, Any]:
             data = file.read(MAX_RECORD_MB * 2**20 + 1)
     except OSError as error:
         raise InputError(f"{path} can't be read ({error.strerror}): check its name.") from None
+    if not data.strip():
+        raise InputError(f"{path} is empty: give a record with `game`, `players` and `shots`.")
     if len(data) > MAX_RECORD_MB * 2**20:
         raise InputError(f"{path} is larger than {MAX_RECORD_MB} MB: split it into matches.")
     try:
@@ -69,7 +71,7 @@ def _parse(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_once_each, parse_constant=_no_constant)
     except json.JSONDecodeError:
-        for slip in (_ODD_SPACE, _TRAILING_COMMA):
+        for slip in (_PASTED, _TRAILING_COMMA):
             text = slip.sub(lambda found: found[1] or " ", text)
         return json.loads(text, object_pairs_hook=_once_each, parse_constant=_no_constant)
 

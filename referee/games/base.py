@@ -76,7 +76,9 @@ def conduct_fouls(stroke: Stroke) -> Fouls:
     if stroke.touched:
         fouls[Reason.TOUCH] = f"touched {balls_label(dict.fromkeys(stroke.touched))}"
     fouls |= {reason: _CALLED[reason] for reason in stroke.called if reason in _CALLED}
-    return fouls if fouls or stroke.struck or stroke.called else {Reason.TOUCH: "touched a ball"}
+    if fouls or stroke.struck:
+        return fouls
+    return {Reason.CALLED: _CALLED[Reason.CALLED]} if stroke.called else {Reason.TOUCH: "touched a ball"}
 
 
 class Game(ABC):

@@ -38,10 +38,11 @@ class Move:
 
 def rule_handling(game: Game, state: State, shot: Shot) -> Step:
     state = on_table_of(state, shot)
-    measured = shot.by_camera and state.match.table and places_of(shot.before)
-    if shot.kind == "touch" and not measured:
-        return _called(game, state, shot)
     named = _named(game, state, shot)
+    if _is_called(state, shot):
+        if state.over:
+            return _lawful(game, state).impossible(over_cause(game, state))
+        return _foul(game, state, named, []).impossible(impossible_events(game, state, shot))
     moves = [] if state.over or state.is_break else _unlawful_moves(game, state, named)
     after = _looked_at(state, named, moves)
     if shot.verdict == "foul" and not state.over:
@@ -54,25 +55,18 @@ def rule_handling(game: Game, state: State, shot: Shot) -> Step:
         step = _lawful(game, after).conflicting("it was lawful when it was done, but by the rulings before it, is not")
     else:
         step = _foul(game, after, named, moves)
-    return step.impossible(
-        None if shot.by_camera or state.over else impossible_events(game, _racked(game, state), shot)
-    )
+    whole_set = replace(state, balls=game.rack)  # a ball can be handled out of a pocket too
+    return step if shot.by_camera else step.impossible(impossible_events(game, whole_set, shot))
 
 
-def _racked(game: Game, state: State) -> State:
-    """Any ball of the set can be handled, even one out of a pocket."""
-    return replace(state, balls=game.rack)
-
-
-def _called(game: Game, state: State, shot: Shot) -> Step:
-    """A foul between strokes, as a person reports it, or a detector that gives no positions."""
-    if state.over:
-        return _lawful(game, state).impossible(None if shot.by_camera else over_cause(game, state))
-    named = _named(game, state, shot)
+def _is_called(state: State, shot: Shot) -> bool:
+    """Whether it is a touch foul to take on trust: a person's, or a detector's that gives no positions."""
+    if shot.kind != "touch" or shot.verdict == "legal":
+        return False
+    if shot.by_camera and (state.over or (state.match.table and places_of(shot.before))):
+        return False
     in_hand = state.hand and {getattr(event, "ball", None) for event in shot.events} == {"cue"}
-    if shot.verdict == "legal" or (in_hand and shot.source != "person" and shot.verdict is None):
-        return _lawful(game, state)
-    return _foul(game, state, named, []).impossible(impossible_events(game, state, shot))
+    return shot.source == "person" or not in_hand
 
 
 def _named(game: Game, state: State, shot: Shot) -> Shot:
@@ -188,6 +182,4 @@ def _foul(game: Game, state: State, shot: Shot, moves: list[Move]) -> Step:
             sentence = f"{step.ruling.player} may have touched a ball."
             step = noted(game, _perhaps(state, Turn(state.next_player)), Reason.DOUBTFUL_HANDLING, sentence)
             return step.amended(advised=waiting.advised).doubted(*waiting.doubts)
-    if not step.ruling.foul:
-        return _lawful(game, state).warned(*step.ruling.warnings)
     return step.conflicting(conflict) if conflict else step

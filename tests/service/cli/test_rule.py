@@ -34,8 +34,19 @@ def rule(tmp_path):
         TEXT.encode("cp1252"),
         TEXT.replace("\n ]", ",\n ]").encode(),
         TEXT.replace("\n ", "\n\u00a0").encode(),
+        f"```json\n// the final\n{TEXT}\n```".encode(),
+        TEXT.replace('"type": "pocket"', '"Type": " Pocket"').replace("9-ball", "9-Ball").encode(),
     ],
-    ids=["plain", "byte-order mark", "PowerShell", "Windows-1252", "trailing commas", "pasted spaces"],
+    ids=[
+        "plain",
+        "byte-order mark",
+        "PowerShell",
+        "Windows-1252",
+        "trailing commas",
+        "pasted spaces",
+        "comments",
+        "capitals",
+    ],
 )
 def test_a_file_is_read_however_it_was_saved(rule, data, capsys):
     assert rule(data)["shots"][0]["ruling"]["winner"] == "Søren, ]"
@@ -45,7 +56,7 @@ def test_a_file_is_read_however_it_was_saved(rule, data, capsys):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "line 1, column 1"),
+        (b"", "is empty"),
         (TEXT[:60].encode(), "is not JSON"),
         (b"\x81\x8d\x00\xff" * 9, "not a shot record"),
         (b"[" * 100_000, "not a shot record"),
@@ -67,7 +78,7 @@ def test_bad_input_gets_one_line_and_leaves_the_output_alone(rule, data, cause, 
 def test_a_missing_or_huge_file_is_refused(rule, tmp_path, capsys, monkeypatch):
     assert run(["rule", str(tmp_path / "none.json")]) == 2
     monkeypatch.setattr(records, "MAX_RECORD_MB", 1)
-    assert rule(b" " * 2**21) == 2
+    assert rule(b"1" * 2**21) == 2
     assert "larger than 1 MB" in capsys.readouterr().err
 
 
