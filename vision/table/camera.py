@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.arrays import Floats
@@ -28,7 +29,7 @@ class Pose:
 
 def homography(sources: Floats, targets: Floats) -> Floats:
     """The projective map that takes four points to four points."""
-    return _from_basis(targets) @ np.linalg.inv(_from_basis(sources))
+    return np.asarray(cv2.getPerspectiveTransform(sources.astype(np.float32), targets.astype(np.float32)))
 
 
 def transform(matrix: Floats, points: Floats) -> Floats:
@@ -76,9 +77,3 @@ def clockwise(corners: Floats) -> Floats:
     """The corners clockwise as the picture shows them, with the same side first."""
     first, second = corners[2] - corners[0], corners[3] - corners[1]
     return corners if first[0] * second[1] > first[1] * second[0] else corners[[1, 0, 3, 2]]
-
-
-def _from_basis(points: Floats) -> Floats:
-    columns = np.vstack([points.T, np.ones(4)])
-    scaled: Floats = columns[:, :3] * np.linalg.solve(columns[:, :3], columns[:, 3])
-    return scaled

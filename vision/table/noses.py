@@ -24,7 +24,8 @@ _NEAR_SLACK_MM = 2.0  # the step on a near cushion is shading, which may begin a
 _ALIKE_MM, _ALIKE_PX = 3.0, 0.7  # how far one table's cushions seem to differ in width
 _FAINTEST = 0.012  # change of log brightness: less is noise, even along a whole cushion
 _CLEAR = 0.05  # and beyond this a nose is no surer
-_EDGE_BLUR_PX = 2.5  # a step this near the cloth's edge is part of it
+_STARK, _STARK_SUPPORT, _STARK_SPREADS = 0.25, 0.4, 3.0  # the end of a deep shadow counts, even at an odd width
+_EDGE_BLUR_PX = 2.0  # a step this near the cloth's edge is part of it
 _LEAST_SUPPORT = 0.15  # of 1, for a step to be taken as the nose
 
 
@@ -53,7 +54,7 @@ class _Steps:
         sizes = abs(profile) if near else profile
         middle = sizes[1:-1]
         columns = 1 + np.flatnonzero((middle > sizes[:-2]) & (middle >= sizes[2:]) & (middle > _FAINTEST))
-        if near:
+        if edged:
             columns = columns[CUSHION_MM - strip.out_mm[columns] > _EDGE_BLUR_PX * pixel_mm]
         return cls(strip, near, np.append(CUSHION_MM - strip.out_mm[columns], 0.0), np.append(profile[columns], 0.0))
 
@@ -67,8 +68,12 @@ class _Steps:
         strength = self.clearness * (0.7 + 0.3 * abs(self.heights) / (abs(self.heights).max() + 1e-9))
         if self.near:
             spread_mm -= _ROUNDING_SPREAD_MM * self.strip.outline.lean[self.strip.side]
-        votes: Floats = strength[:, None] * np.exp(-(((self.widths_mm[:, None] - expected_mm) / spread_mm) ** 2) / 2)
-        return _favouring_the_first(votes) if self.near else votes
+        misfits = ((self.widths_mm[:, None] - expected_mm) / spread_mm) ** 2 / 2
+        votes: Floats = strength[:, None] * np.exp(-misfits)
+        if self.near:
+            return _favouring_the_first(votes)
+        stark = _STARK_SUPPORT * np.tanh(self.heights / _STARK)[:, None] * np.exp(-misfits / _STARK_SPREADS**2)
+        return np.maximum(votes, stark)
 
     def nose(self, choice: int) -> EdgePoints:
         """Points on one step. They come from plain brightness, as the logarithm would pull them to the dark side."""

@@ -49,7 +49,8 @@ class Outline:
 
     def outside_mm(self, points_px: Floats, sides: NDArray[np.intp]) -> Floats:
         """How far each point is outside the nose of its side."""
-        points = transform(np.linalg.inv(self._plane), self.lens.straighten(points_px))
+        to_mm = homography(self.lens.straighten(self.corners_px), table_corners(*self.size_mm))
+        points = transform(to_mm, self.lens.straighten(points_px))
         beyond: Floats = (points * OUTWARD[sides]).sum(axis=1) - np.array([0, *self.size_mm[::-1], 0])[sides]
         return beyond
 
@@ -120,10 +121,10 @@ def fitted(start: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) ->
 
     unknowns = np.zeros(shape + len(edges))
     unknowns[8:shape] = (np.array([*start.lens[:2], start.lens.bend]) - likeliest[8:]) / spreads[8:]
-    identity, nudge = np.eye(len(unknowns)), 1e-4
+    identity, nudge = np.eye(len(unknowns)), 0.02
     for round_number, stray in enumerate(_ANNEALING):
         misses = misses_px(unknowns)
-        if round_number < 3:  # by then the slopes have settled
+        if round_number in (0, 2):  # the slopes hardly change
             slopes = [(misses_px(unknowns + nudge * step) - misses) / nudge for step in identity[:shape]]
             jacobian = np.column_stack([*slopes, slack_px])
         weights = 1 / (1 + (misses / (stray * _EDGE_NOISE_PX)) ** 2) if round_number else np.ones_like(misses)

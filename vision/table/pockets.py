@@ -1,6 +1,5 @@
 """The side pockets: they tell the long sides from the ends, and lie midway between the ends."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,14 +49,11 @@ class SidePockets:
     def footward_mm(self) -> float:
         """How far both are from the middle, towards side 2; 0 unless both are plain, and agree."""
         left, right = self.off_centre_mm[1], -self.off_centre_mm[3]
-        agreed = self.plainness[1::2].min() == 1 and abs(left - right) < abs(left + right) / 2
+        agreed = self.plainness[1::2].min() > 0.5 and abs(left - right) < abs(left + right) / 2
         return float(left + right) / 2 if agreed else 0.0
 
-
-def centred_on_pockets(outline: Outline, pockets: SidePockets) -> Iterator[Outline]:
-    """If the pockets are off the middle, the outlines that mend that by moving one end."""
-    if abs(pockets.footward_mm) > OFF_CENTRE_MM:
-        for end in (np.s_[:2], np.s_[2:]):
-            corners_mm = table_corners(*outline.size_mm)
-            corners_mm[end, 0] += 2 * pockets.footward_mm
-            yield replace(outline, corners_px=outline.to_px(corners_mm))
+    def centring(self, outline: Outline, end: int) -> Outline:
+        """The outline with one end moved, so that the pockets are in the middle."""
+        corners_mm = table_corners(*outline.size_mm)
+        corners_mm[end : end + 2, 0] += 2 * self.footward_mm
+        return replace(outline, corners_px=outline.to_px(corners_mm))

@@ -11,11 +11,11 @@ from vision.table.outline import OUTWARD
 
 PER_SIDE = 14
 SAMPLES = 24  # in a probe
-ALIKE = 0.88  # correlation at which a probe still shows the same thing
 
 _STEP_MM = 4.0  # between samples, or a pixel if that is more
 _MIDDLE_MM = 35.0  # outside the nose: a probe spans the nose, the cushion and the start of the rail
 _SEARCH_STEPS = 44  # either way: the largest bump that can be followed
+_MATCHED = 0.75  # correlation: low, as a moved probe shows another piece of the rail
 _AGREE_STEPS = 0.8  # a probe's slip against the fitted movement
 _GUESSES = 120
 _WARP_SHARE = 0.15  # of the slip: how far a turning camera's picture may depart from a shift, a turn and a zoom
@@ -75,7 +75,7 @@ class Probes:
         best = np.clip(np.argmax(scores, axis=1), 1, scores.shape[1] - 2)
         before, peak, after = (scores[np.arange(len(best)), best + shift] for shift in (-1, 0, 1))
         fraction = np.clip((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6), -1, 1)
-        return best + fraction - _SEARCH_STEPS, peak > ALIKE
+        return best + fraction - _SEARCH_STEPS, peak > _MATCHED
 
 
 def standardised(readings: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from vision.table.cloth_edge import Sighting, face_shown
 from vision.table.lens import Lens
 from vision.table.merit import Judged, judged
 from vision.table.outline import EdgePoints, Outline
-from vision.table.pockets import SidePockets, centred_on_pockets
+from vision.table.pockets import OFF_CENTRE_MM, SidePockets
 from vision.table.quad import outlines_of
 from vision.table.regions import WORKING_AREA_PX, cloth_regions, shrunk
 from vision.table.survey import survey
@@ -84,14 +84,24 @@ def best_survey(picture: Picture, outline: Outline) -> Judged | None:
         return best
     doubtful = (best.survey.nose_shares < _SURE_NOSE) | (face_shown(best.survey.outline.lean) < 0.5)
     for rival in islice((rival for rival in sighting.rivals if doubtful[rival.side]), _MOST_RIVALS):
-        trial = [rival if edge.side == rival.side else edge for edge in edges]
+        trial = _with(edges, rival)
         if (found := _surveyed(picture, outline, trial)) and found.merit > best.merit + _CLEARLY_BETTER:
             edges, best = trial, found
-    for moved in centred_on_pockets(best.survey.outline, best.pockets):
-        found = _surveyed(picture, moved, cloth_edge.trace(picture, moved))
-        if found and found.merit > best.merit + _CLEARLY_BETTER:
-            best = found
-    return best
+    centred = [_centred_on_pockets(picture, best, edges, end) for end in best.unproven_ends]
+    return max([best, *centred], key=lambda found: found.merit)
+
+
+def _centred_on_pockets(picture: Picture, found: Judged, edges: list[EdgePoints], end: int) -> Judged:
+    """With an end moved to where the side pockets put it. A pocket far off is measured short, so it takes two goes."""
+    for _ in range(2):
+        if abs(found.pockets.footward_mm) > OFF_CENTRE_MM:
+            moved = found.pockets.centring(found.survey.outline, end)
+            found = _surveyed(picture, moved, _with(edges, cloth_edge.trace(picture, moved)[end])) or found
+    return found
+
+
+def _with(edges: list[EdgePoints], other: EdgePoints) -> list[EdgePoints]:
+    return [other if edge.side == other.side else edge for edge in edges]
 
 
 def _surveyed(picture: Picture, rough: Outline, edges: list[EdgePoints]) -> Judged | None:

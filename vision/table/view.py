@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import Calibration
 from vision.table.camera import placed
-from vision.table.probes import ALIKE, PER_SIDE, Movement, Probes, standardised
+from vision.table.probes import PER_SIDE, Movement, Probes, standardised
 
 if TYPE_CHECKING:
     from vision.video import Frame
@@ -17,6 +17,7 @@ View = Literal["same", "shifted", "lost"]
 
 _NOISE, _CHANGED_SHARE = 9, 0.2  # grey levels; and the share of the probes that must change more, for a closer look
 _CONFIRM_EVERY_S = 0.5  # or else it comes this often, as a dim picture changes little
+_ALIKE = 0.88  # correlation at which a probe still shows the same thing
 _LEAST_CONTRAST = 2.5  # grey levels: a flatter probe shows only noise
 _FEWEST_PROBES = 8  # with fewer there is nothing to judge by
 _SLIPPED_STEPS = 0.7  # about 3 mm, or most of a pixel
@@ -24,6 +25,7 @@ _STILL_SHARE = 0.3  # of the probes, in place: a player hides less than the rest
 _STILL_SIDE = 0.2  # and of those on each of three sides, which pins the camera down
 _STRAY_SHARE = 0.2  # slipped probes for each one in place: shadows move a few
 _MOVED_SHARE = 0.45  # of the probes, agreeing on a movement: another camera's view gives fewer
+_FAR_STEPS = 12  # after a larger movement, three sides no longer tell where the fourth is
 _FADED = 0.6  # of the usual contrast, at the same exposure: a dissolve
 _FLASH = 1.25  # of the usual brightness: clipping takes contrast away too
 _SEARCH_EVERY_S = 0.25  # while the probes stay as they are
@@ -50,7 +52,7 @@ class ViewCheck:
         if frame.size_wh != self._calibration.size_wh:
             return None
         movement = self._probes.movement(frame.y, self._references)
-        if not self._pinned(movement.agreeing, _MOVED_SHARE):
+        if not self._explains(movement):
             return None
         self._start(frame, placed(self._calibration, movement.corners_px))
         return self._calibration
@@ -60,7 +62,7 @@ class ViewCheck:
         if self._useful.sum() < _FEWEST_PROBES:
             self._learn(frame.t, readings, np.zeros_like(self._useful))
             return "same"
-        alike = np.einsum("ps,ps->p", shapes, self._references) > ALIKE
+        alike = np.einsum("ps,ps->p", shapes, self._references) > _ALIKE
         still = alike & (abs(np.einsum("ps,ps->p", shapes, self._slip_gauges)) < _SLIPPED_STEPS)
         if self._faded(readings, contrasts, alike):
             return "lost"
@@ -101,7 +103,7 @@ class ViewCheck:
         if 0 <= t - self._learned_t < _LEARN_EVERY_S:
             return
         shapes, last_shapes = standardised(readings)[0], standardised(self._last_readings)[0]
-        renewed = ~alike & ((shapes * last_shapes).sum(axis=1) > ALIKE)
+        renewed = ~alike & ((shapes * last_shapes).sum(axis=1) > _ALIKE)
         steady = (alike | renewed)[:, None]
         self._refer_to(np.where(renewed[:, None], shapes, self._references), np.where(steady, readings, self._kept))
         self._learned_t, self._last_readings = t, readings
@@ -110,16 +112,16 @@ class ViewCheck:
         exposure = (readings.mean(axis=1) @ alike - 16 * alike.sum() + 1) / ((self._brightness - 16) @ alike + 1)
         return bool(exposure < _FLASH and contrasts @ alike < _FADED * min(exposure, 1) * (self._contrasts @ alike))
 
-    def _pinned(self, agreeing: Flags, share: float) -> bool:
+    def _pinned(self, agreeing: Flags, share: float, sides: int = 3) -> bool:
         counts = agreeing.reshape(4, PER_SIDE).sum(axis=1)
-        sides = np.count_nonzero(counts >= _STILL_SIDE * self._side_counts)
-        return bool(sides >= 3 and counts.sum() >= max(share * self._side_counts.sum(), 1))
+        held = np.count_nonzero(counts >= _STILL_SIDE * self._side_counts)
+        return bool(held >= sides and counts.sum() >= max(share * self._side_counts.sum(), 1))
+
+    def _explains(self, movement: Movement) -> bool:
+        return self._pinned(movement.agreeing, _MOVED_SHARE, 4 if abs(movement.slips).max() > _FAR_STEPS else 3)
 
     def _judged(self, movement: Movement, still: Flags) -> View:
-        if (
-            self._pinned(movement.agreeing, _MOVED_SHARE)
-            and abs(movement.slips[movement.agreeing]).max() > _SLIPPED_STEPS
-        ):
+        if self._explains(movement) and abs(movement.slips[movement.agreeing]).max() > _SLIPPED_STEPS:
             return "shifted"
         return "same" if still.sum() >= _STILL_SHARE * self._side_counts.sum() and _crossed(still) else "lost"
 
