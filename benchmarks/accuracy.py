@@ -16,6 +16,7 @@ LOWER_IS_BETTER = (*COUNTS, "review", "ball_misnamed", "ball_mm")
 # Processors round differently, which moves a few of the thousands of balls. Shots get no such slack.
 SLACK = {"ball_recall": 0.005, "ball_precision": 0.005, "ball_name": 0.005, "ball_misnamed": 0.005, "ball_mm": 0.1}
 DIGITS = 4
+REFUSAL = "exit 2:"  # such as a table that was not found: its shots are misses, but it is no crash
 
 
 def read_arguments(arguments: list[str] | None) -> argparse.Namespace:
@@ -98,14 +99,18 @@ def main(arguments: list[str] | None = None) -> int:
     if not clips:
         print(f"No labelled clip in {options.folder} fits: check the folder, --views and --only.", file=sys.stderr)
         return 2
-    marks = Marks()
+    marks, crashes = Marks(), 0
     with ThreadPoolExecutor(options.jobs) as pool:
         for labels, shots, failure in pool.map(lambda labels: analyse(labels, options), clips):
+            crashes += bool(failure) and not failure.startswith(REFUSAL)
             for line in filter(None, [failure, *marks.mark_clip(labels, shots)]):
                 print(f"{labels.video}: {line}", flush=True)
     figures = marks.figures()
     print(f"{run_name(options)}, {len(clips)} clips:")
     print(", ".join(f"{name} {figure.text}" for name, figure in figures.items()))
+    if crashes:
+        print(f"WORSE: `cueref analyze` crashed on {crashes} of the clips.")
+        return 1
     return judge(figures, options)
 
 
