@@ -89,7 +89,7 @@ class Play:
             return []
         self._roster.name_story(story)
         report = Report(recording, story, self.calibration, self._roster)
-        if report.is_doubtful_handling and not final and not report.fallen_unaided:
+        if report.is_doubtful and not final and not report.fallen_unaided:
             self._doubting_since = self._doubting_since or self.t
             if self.t - self._doubting_since < LONGEST_DOUBT_S:
                 return []

@@ -21,8 +21,9 @@ from vision.tracking.recording import Recording
 
 PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
 HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
+FAINT = 0.15  # a rival less likely than this only ever saves a player from a foul
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
-ROLLING_ON_MM_S = 150.0  # too far to go for its path to be foretold
+ROLLING_ON_MM_S = 250.0  # too far to go for its path to be foretold
 CREEPING_MM_S = 25.0  # under 5 mm left to roll
 
 
@@ -60,9 +61,11 @@ class Report:
         self.awaits_a_ball = any(roll.is_lost for roll in self._struck) and story.is_covered
 
     @property
-    def is_doubtful_handling(self) -> bool:
+    def is_doubtful(self) -> bool:
         """Whether a later look may well show that nothing was moved."""
-        return not self.stroke and any(roll.before and not _is_plain(roll) for roll in self._handled)
+        if any(not is_held(roll) and roll.name == "cue" for roll in self._struck):
+            return False
+        return any(roll.before and not _is_plain(roll) for roll in self._struck or self._handled)
 
     @property
     def fallen_unaided(self) -> Roll | None:
@@ -123,10 +126,11 @@ class Report:
         fields |= {"events": account.events, "near_misses": account.near_misses, "unseen": unseen}
         fields["suspicions"] = suspicions(stroke, self._story.bed.radius_mm)
         fields["review"] = bool(unseen) or any(
-            _facts(rival.events or ()) != _facts(account.events) for rival in account.rivals
+            _facts(rival.events or ()) != _facts(account.events) for rival in account.rivals if rival.weight >= FAINT
         )
         shot = self._shot(stroke.rolls, turns, fields)
-        rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in shot.before or ()]))
+        first = stroke.contenders[0].roll.name if stroke.contenders else None
+        rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in shot.before or ()], first))
         return shot.model_copy(update={"rivals": rivals})
 
     def _may_go_on(self, roll: Roll) -> bool:

@@ -14,7 +14,8 @@ from vision.tracking.pieces import Piece
 VAGUE = {"solid", "stripe", "unknown"}
 REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
 NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
-MOST_NAME_RIVALS = 4
+FAINTEST_DOUBT = 0.02  # and this likely, for the ball hit first: players seldom aim at the wrong one
+MOST_NAME_RIVALS = 6
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
 
 
@@ -55,13 +56,14 @@ class Roster:
         pairs = [(appearance, naming) for appearance, naming in known if appearance and naming]
         self.namer.learn([appearance for appearance, _ in pairs], [naming for _, naming in pairs])
 
-    def rivals(self, names: list[str]) -> list[Rival]:
+    def rivals(self, names: list[str], hit_first: str | None) -> list[Rival]:
         """The other names that these balls may well have."""
         doubts = {}
         for name in names:
             odds = self._namings[name].odds if name in self._namings and bare_name(name) not in VAGUE else {}
+            least = FAINTEST_DOUBT if name == hit_first else NAME_DOUBT
             for other, chance in odds.items():
-                if other != bare_name(name) and chance > NAME_DOUBT and "cue" not in (name, other):
+                if other != bare_name(name) and chance > least and "cue" not in (name, other):
                     twin = f"{other}#99" if other in self._repeating else other
                     renames = {name: twin} | ({twin: name} if twin in names else {})
                     reason = f"what was taken for {spoken(name)} may be {spoken(twin)}"

@@ -30,7 +30,9 @@ class Hit:
 
 def clearance(striker: Roll, struck: Roll, radius_mm: float, step_s: float) -> float:
     """How far the striker stayed from the resting ball when that set off, in units of the path's doubt."""
-    times = np.linspace(struck.start - 1.5 * step_s - min(struck.covered_s, 3.0), struck.start + 1.5 * step_s, 31)
+    times = np.linspace(
+        struck.start - 1.5 * step_s - min(struck.covered_s, 3.0), struck.start + max(1.5 * step_s, struck.unsure_s), 41
+    )
     times = times[times >= striker.start - step_s]
     if not len(times) or (striker.exit and striker.stop(0) < times[0]):
         return np.inf
@@ -62,6 +64,9 @@ def hit_on(striker: Roll, struck: Roll, radius_mm: float, step_s: float, confide
     along = float((centre - origin) @ heading)
     depth = (2 * radius_mm) ** 2 - float(length(centre - origin)) ** 2 + along**2
     meeting = origin + heading * (along - np.sqrt(max(depth, 0.0)))
+    if last and depth > 0 and (speed := float(length(striker.velocity(striker.t[last - 1], striker.t[last])))) > 0:
+        arrival = float(striker.t[last]) + float((meeting - origin) @ heading) / speed
+        t = float(np.clip(arrival, t - step_s / 2, t + max(struck.unsure_s, step_s / 2)))
     return Hit(striker, struck, t, centre + radius_mm * unit(meeting - centre), confidence)
 
 

@@ -8,11 +8,13 @@ from scipy.special import ndtr
 from vision.arrays import Floats
 from vision.bed import INWARD, Bed
 from vision.explain.contacts import Hit
+from vision.explain.exits import MOUTH_RADII
 from vision.explain.roll import Roll
 
 REBOUND_RADII = 0.14  # in and out by this much is no noise
 NEAR_RADII = 0.9  # a turn further than this from the cushion, beyond the line's own error, was something else
 CENTRE_ERROR_RADII = 0.06
+SHORTEST_STEP_S = 0.012  # a speed measured over less is mostly the error of a start time
 BESIDE_RADII = 0.6  # a ball this near a cushion can go there and back between two glimpses
 LINE_ERROR_RADIANS = 0.15  # of a line of centres
 
@@ -65,22 +67,36 @@ def _along_one_side(roll: Roll, gaps: Floats, side: int, bed: Bed) -> list[Bounc
                 bounces.append(Bounce(roll, side, t, mm, closest, rebound, min(sure, 0.99)))
             farthest, nearest = gap, index
     if roll.after and farthest - values[-1] > 2 * least and values[-1] < bed.radius_mm:
-        # Even the gentlest touch sends a ball back a little, so one that only stops there most likely fell short.
-        touched = 0.6 * float(ndtr(-values[-1] / error))
-        bounces.append(Bounce(roll, side, roll.stop(least), roll.mm[-1], values[-1], 0.0, touched))
-    return bounces
+        bounces.append(_stop_beside(roll, gaps, side, nearest, error, least))
+    return [bounce for bounce in bounces if not _in_a_mouth(bounce, bed)]
+
+
+def _stop_beside(roll: Roll, gaps: Floats, side: int, nearest: int, error: float, least: float) -> Bounce:
+    """Even the gentlest touch sends a ball back a little, so one that only stops there most likely fell short."""
+    closest = float(np.median(gaps[max(nearest - 1, 0) : nearest + 2]))
+    rebound = max(float(np.median(gaps[max(nearest, len(gaps) - 6) :])) - closest, 0.0)
+    came_back = float(ndtr((rebound - least / 2) / (least / 4)))
+    touched = float(ndtr(came_back * 2 - closest / error)) * (0.6 + 0.35 * came_back)
+    t = float(roll.t[nearest]) if came_back > 0.5 else roll.stop(least)
+    return Bounce(roll, side, t, roll.mm[nearest], float(gaps[-1]), rebound * (came_back > 0.5), touched)
+
+
+def _in_a_mouth(bounce: Bounce, bed: Bed) -> bool:
+    """Where the cushion's line runs across a pocket, a ball can stop on it and touch nothing."""
+    return bool(bounce.rebound_mm == 0 and bed.pocket_distances(bounce.mm).min() < MOUTH_RADII * bed.radius_mm * 0.7)
 
 
 def _turning_point(t: Floats, gaps: Floats, nearest: int) -> tuple[float, float]:
     """Where the way in meets the way out, between frames: the time and the gap."""
     best = float(t[nearest]), float(gaps[nearest])
+    steps = np.maximum(np.diff(t), SHORTEST_STEP_S)
     for last_in in (nearest - 1, nearest):
         first_out = last_in + 1
         if last_in < 0 or first_out >= len(t):
             continue
-        speed_in = (gaps[last_in - 1] - gaps[last_in]) / (t[last_in] - t[last_in - 1]) if last_in else 0.0
+        speed_in = (gaps[last_in - 1] - gaps[last_in]) / steps[last_in - 1] if last_in else 0.0
         more = first_out + 1 < len(t)
-        speed_out = (gaps[first_out + 1] - gaps[first_out]) / (t[first_out + 1] - t[first_out]) if more else 0.0
+        speed_out = (gaps[first_out + 1] - gaps[first_out]) / steps[first_out] if more else 0.0
         speed_in, speed_out = max(speed_in, speed_out), max(speed_out, 0.6 * speed_in)
         if speed_in <= 0:
             continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.shots import Contact, Cushion, Event, Margin, OffTable, PinFall, Pot, Rival
-from vision.arrays import Floats, length
+from vision.arrays import Floats, distance, length
 from vision.bed import CUSHIONS, POCKETS
 from vision.explain.cushions import Bounce
 from vision.explain.exits import PLAIN_EXIT_COST, ROLLING_MM_S2, Exit, pocket_exit, rail_exit
@@ -17,7 +17,9 @@ from vision.explain.strokes import Stroke
 from vision.explain.words import spoken
 from vision.table import Calibration
 
-WORTH_DOUBTING = 0.1  # a rival less likely than this is dropped
+WORTH_DOUBTING = 0.04  # a rival less likely than this is dropped
+SLID_MM = 30.0  # a pin that is pushed further than this topples
+SURE = 0.9
 CLOSE_RADII = 1.0  # a margin wider than this is not worth telling
 FEATHER_RADII = 0.15  # a pass this close to a hidden ball may have been a touch
 PLAIN_NUDGE_RADII = 0.12  # a ball that shifted this far as the cue ball passed was touched
@@ -88,7 +90,7 @@ class Narrator:
             lead = max(round(1000 * contenders[1].behind_s), 1)
             margin = Margin(value=lead, unit="ms", text=f"{spoken(contenders[0].roll.name)} first, by {lead} ms")
         first = self._stroke.rolls[0]
-        if not contenders and first.before and first is not self._stroke.cue and first.start > self._story.moments[0].t:
+        if not contenders and first.before and first is not self._stroke.cue and not self._stroke.under_way:
             self._events.append(
                 self._contact("cue", first.name, first.start, first.mm[0], 0.6)
             )  # hidden, but what else
@@ -189,8 +191,7 @@ class Narrator:
         met = any(isinstance(event, Pot | OffTable) for event in self._events)
         blurred = 0.7 * self._story.step_s  # events closer than this may be in either order
         met |= any(
-            bounce.confidence > 1 - WORTH_DOUBTING and self._surely_after(bounce, contact_t + blurred)
-            for bounce in stroke.bounces
+            bounce.confidence > SURE and self._surely_after(bounce, contact_t + blurred) for bounce in stroke.bounces
         )
         for bounce in stroke.bounces:
             ball = spoken(bounce.roll.name)
@@ -237,7 +238,7 @@ class Narrator:
             pin, after = felling.change.before, felling.change.after
             if pin is None:
                 continue
-            sure = after is not None and after.kind == "fallen_pin"
+            sure = after is not None and (after.kind == "fallen_pin" or distance(after.mm, pin.mm) > SLID_MM)
             fields = {"pin": pin.name, **self._stamp(felling.t, pin.mm, 0.97 if sure and len(felling.by) == 1 else 0.7)}
             event, *others = (PinFall.model_validate({"by": roll.name, **fields}) for roll in felling.by)
             self._events.append(event)

@@ -46,7 +46,7 @@ def rail_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
     side = int(np.argmin(travel))
     clear_of_pockets = bed.pocket_distances(mm).min() > 1.3 * MOUTH_RADII * bed.radius_mm
     if inside.min() < -bed.radius_mm / 2 - bed.error_mm and clear_of_pockets:
-        return Exit(None, 3.5, 0.0)
+        return Exit(None, 3.5 if outward[np.argmin(inside)] > JUMP_MM_S / 3 else 9.0, 0.0)
     if length(velocity) < JUMP_MM_S or not np.isfinite(travel[side]):
         return Exit(None, IMPOSSIBLE, 0.0)
     return Exit(None, 6.0 + UNSEEN_COST_PER_S * float(travel[side]), float(travel[side]))

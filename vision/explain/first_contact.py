@@ -43,11 +43,20 @@ def weigh_first_contact(
         return [Contender(rolls[0], 1.0, 0.0)]
     earlier = ndtr((starts[None] - starts[:, None]) / np.hypot(errors[None], errors[:, None]))
     by_time = earlier.min(axis=1, where=~np.eye(len(rolls), dtype=bool), initial=1.0) + STRAY / 4
-    by_line = _chances_by_line(cue, rolls, since, float(starts.min()) - 0.3 * step_s, radius_mm)
+    until = float(starts.min()) - 0.3 * step_s
+    by_line, reach = _chances_by_line(cue, rolls, since, until, radius_mm)
     chances = by_time * (by_line + STRAY / 2 / len(rolls))
     chances /= chances.sum()
     order = np.argsort(-chances)
-    return [Contender(rolls[i], float(chances[i]), max(float(starts[i] - starts[order[0]]), 0.0)) for i in order]
+    speed = max(float(length(cue.velocity(max(until - 3 * step_s, since), until))), 1.0)
+    behind = [_behind_s(reach[:, order[0]], reach[:, i], speed, float(starts[i] - starts[order[0]])) for i in order]
+    return [Contender(rolls[i], float(chances[i]), seconds) for i, seconds in zip(order, behind, strict=True)]
+
+
+def _behind_s(to_first: Floats, to_other: Floats, speed: float, by_the_clock_s: float) -> float:
+    """Within a frame, the cue ball's line tells the time between two hits better than the frames do."""
+    both = np.isfinite(to_other) & (to_first < to_other)
+    return float(np.median(to_other[both] - to_first[both])) / speed if both.mean() > 0.3 else max(by_the_clock_s, 0.0)
 
 
 def _centre_error_mm(roll: Roll, radius_mm: float) -> float:
@@ -70,8 +79,10 @@ def _departure(roll: Roll, radius_mm: float) -> tuple[Floats, float]:
     return unit(roll.mm[index] - roll.mm[0]), float(np.hypot(THROW_RADIANS, error))
 
 
-def _chances_by_line(cue: Roll, rolls: list[Roll], since: float, until: float, radius_mm: float) -> Floats:
-    """Try many lines that fit the cue ball's glimpses; count each for the ball that it meets first."""
+def _chances_by_line(
+    cue: Roll, rolls: list[Roll], since: float, until: float, radius_mm: float
+) -> tuple[Floats, Floats]:
+    """Try many lines that fit the cue ball's glimpses: each ball's chance, and how far each line runs to meet it."""
     random = np.random.default_rng(0)
     error = _centre_error_mm(rolls[0], radius_mm)
     centres = np.array([roll.mm[0] for roll in rolls])
@@ -98,4 +109,4 @@ def _chances_by_line(cue: Roll, rolls: list[Roll], since: float, until: float, r
         way, spread = _departure(roll, radius_mm)
         fit = np.exp(-0.5 * (length(normals - way) / spread) ** 2) * THROW_RADIANS / spread
         chances[index] += float((fit + STRAY).sum())
-    return chances / chances.sum()
+    return chances / chances.sum(), reach

@@ -7,10 +7,13 @@ from scipy.optimize import linear_sum_assignment
 
 from models.naming import likeness
 from vision.arrays import length
+from vision.explain.exits import PLAIN_EXIT_COST
+from vision.explain.journeys import FETCHED_S, GOOD_QUALITY
 from vision.explain.roll import Roll
 
 TRACKED_ODDS = 3.0  # log odds that a journey ends where tracking says
 LOST_ODDS = -3.0  # a lost ball is more likely one that turned up
+FROM_NOWHERE_ODDS = 4.0  # a ball that rolls into being is one that was there
 MOST_ODDS = 6.0  # looks can deceive
 
 
@@ -31,8 +34,12 @@ def _odds(starter: Roll, ending: Roll) -> float:
     odds = TRACKED_ODDS if starter is ending and not ending.is_lost else 0.0
     if ending.after and ending.after.appearance and starter.before and starter.before.appearance:
         odds += float(np.clip(likeness(starter.before.appearance, ending.after.appearance), -MOST_ODDS, MOST_ODDS))
+        if ending.before:
+            return odds
+        if ending.start < starter.t[-1] + FETCHED_S and ending.quality.mean() > GOOD_QUALITY:
+            return odds + FROM_NOWHERE_ODDS
         # The same ball put back by hand does not undo a clear pot.
-        return odds - MOST_ODDS * (not ending.before and starter.exit is not None and starter.exit.cost < 2)
+        return odds - MOST_ODDS * (starter.exit is not None and starter.exit.cost < PLAIN_EXIT_COST)
     if ending.exit:
         return odds + 2 - ending.exit.cost / 2
     return odds + LOST_ODDS * ending.is_lost
@@ -46,6 +53,9 @@ def _splice(starter: Roll, ending: Roll) -> Roll:
     else:
         meeting = float(starter.t[-1]) if ending.start > starter.t[-1] else starter.start
     early, late = starter.t <= meeting, ending.t > meeting
+    if starter.exit and not ending.before:  # its last glimpses, on the way out, were of something else
+        early = (starter.t < ending.start - 0.02) | (starter.t == starter.start)
+        late = ending.t > starter.start
     t, mm = np.concatenate([starter.t[early], ending.t[late]]), np.vstack([starter.mm[early], ending.mm[late]])
     quality = np.concatenate([starter.quality[early], ending.quality[late]])
     if not late.any():

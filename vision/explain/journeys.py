@@ -18,6 +18,7 @@ AWAY_RADII = 0.35  # a glimpse nearer than this to the resting place is the ball
 AT_REST_S, AT_REST_RADII = 0.22, 0.25  # a ball that moves less in that time has stopped, to within jitter
 LARGEST_BIAS_RADII = 1.5
 BIAS_REACH_RADII = 20.0  # further back along the path, light and the ball's turn were different
+JAWS_RADII = 1.3  # a ball glimpsed this deep in a pocket, and not detected, is on its way down
 GOOD_QUALITY = 0.5
 FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 SHORT_ROLL_S = 0.4  # about how long a ball takes to move by its own width and stop
@@ -39,6 +40,8 @@ def journeys(chain: Chain, recording: Recording, step_s: float) -> list[Roll]:
         _remove_the_bias(roll, recording.bed.radius_mm)
     if chain.source:
         roll = _from_rest(roll, chain.source, recording, step_s)
+    else:
+        _skip_the_wait(roll, recording.bed.radius_mm)
     rolls = _split_at_a_pocket(roll, recording.bed)
     for each in rolls:
         if each.after is None and each.exit is None:
@@ -57,6 +60,14 @@ def _remove_the_bias(roll: Roll, radius_mm: float) -> None:
         roll.mm[:-1] += bias * np.exp(-to_go / (BIAS_REACH_RADII * radius_mm))[:, None]
 
 
+def _skip_the_wait(roll: Roll, radius_mm: float) -> None:
+    """A ball that no look has found may still have been glimpsed at rest before it set off."""
+    away = np.flatnonzero(length(roll.mm - roll.mm[0]) > AWAY_RADII * radius_mm)
+    if len(away) and roll.t[away[0] - 1] - roll.t[0] > AT_REST_S:
+        rest = slice(away[0] - 1, None)
+        roll.t, roll.mm, roll.quality, roll.rested = roll.t[rest], roll.mm[rest], roll.quality[rest], True
+
+
 def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) -> Roll:
     """Put the ball's resting place at the head of its glimpses."""
     piece, watch, radius = source.piece, source.watch, recording.bed.radius_mm
@@ -73,8 +84,17 @@ def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) 
             t, mm, quality = np.append(start + SHORT_ROLL_S, t), np.vstack([mm, mm]), np.append(0.0, quality)
     start = max(min(start, t[0] - 1e-4) if len(t) else start, recording.view_began - 1e-3)
     path = np.append(start, t), np.vstack([piece.mm, mm]), np.append(0.0, quality)
+    unsure_s = float(np.clip(min(source.latest, *t[:1], np.inf) - start, 0.0, SHORT_ROLL_S))
     crowded = watch.crowding(start - 0.25, start - step_s)
-    return Roll(piece, roll.after, *path, covered_s=max(covered_s, 0.0), crowded=crowded, vacated=watch.is_vacant)
+    return Roll(
+        piece,
+        roll.after,
+        *path,
+        covered_s=max(covered_s, 0.0),
+        unsure_s=unsure_s,
+        crowded=crowded,
+        vacated=watch.is_vacant,
+    )
 
 
 def _pointed_back_to(t: Floats, ranges: Floats, mm: Floats, watch: Watch, radius_mm: float, step_s: float) -> float:
@@ -103,7 +123,13 @@ def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
     """For a ball that the detector did not find: it is still in view, or has left the table, or is lost."""
     bed, now = recording.bed, recording.moments[-1].t
     in_view = roll.t[-1] > now - 2.5 * step_s and len(roll.t) > 1 and bed.holds(roll.mm[-1])
-    if roll.before and in_view and (recording.cut_short or roll.quality[-3:].max() > 0.4):
+    sunk = bed.pocket_distances(roll.mm[-1]).min() < JAWS_RADII * bed.radius_mm
+    if (
+        roll.before
+        and in_view
+        and not (sunk and not recording.cut_short)
+        and (recording.cut_short or roll.quality[-3:].max() > 0.4)
+    ):
         roll.after = replace(roll.before, mm=roll.mm[-1], px=np.full(2, np.nan), intact_t=now)
         return
     on_the_bed = np.flatnonzero(bed.holds(roll.mm))

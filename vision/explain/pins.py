@@ -75,10 +75,10 @@ def pin_names(colour: str) -> list[str]:
 
 
 def fellings(changes: list[PinChange], rolls: list[Roll], radius_mm: float) -> list[Felling]:
-    """The standing pins that a ball felled, itself or through another pin."""
+    """The pins that a ball felled, itself or through another pin."""
     felled: list[Felling] = []
     for change in sorted(changes, key=lambda change: change.t):
-        if not change.before or change.before.kind != "pin":
+        if not change.before:  # one picture can't be trusted to say whether it stood: players stand them up
             continue
         place, times = change.before.mm, np.linspace(change.t - FALL_S, change.t + FALL_S / 4, 120)
         passes = []

@@ -18,7 +18,9 @@ class Roll:
     quality: Floats  # of each glimpse; 0 for a point that was worked out
     exit: Exit | None = None
     covered_s: float = 0.0  # how long it had been hidden when it set off
+    unsure_s: float = 0.0  # how much later than `start` it may have set off
     crowded: float = 0.0  # how much of its rim was crowded just before
+    rested: bool = False  # with no `before`: it was glimpsed standing where it began
     vacated: bool = False  # its place was seen empty, with no player near
     name: str = ""
 

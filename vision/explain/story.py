@@ -15,12 +15,11 @@ from vision.explain.roll import Roll
 from vision.explain.timing import distinct_moments, frame_step
 from vision.explain.tracklets import build_tracklets
 from vision.tracking.glimpses import CLEAN
-from vision.tracking.pieces import CROWDED, INTACT, SAME, Piece
+from vision.tracking.pieces import CROWDED, INTACT, OVERLAP_RADII, SAME, Piece
 from vision.tracking.recording import Moment, Recording
 
 SAME_PLACE_RADII = 0.8  # a detection this near an unchanged ball is that ball
 UNMOVED_PX_RADII = 0.22  # a smaller shift is within the error of measuring a centre twice
-OVERLAP_RADII = 1.2  # two balls can't be this close, however poorly measured
 MOST_MISSES = 3  # clear looks without a detection: it was never a ball
 NUDGE_RADII = 0.07  # about 2 mm; a lasting shift this large is real
 TAKEN_AWAY_S = 0.3  # a place that stood empty for this long was really left

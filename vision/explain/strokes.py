@@ -1,6 +1,6 @@
 """Tells a stroke from handling, and finds everything that the stroke's balls hit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ HELD_RIM = 0.4  # a bridge hand keeps further off than this
 FREE_RUN_RADII = 4.0  # a cue ball that hits nothing in a shorter run was only being placed
 SOFTEST_MM_S = 150.0
 HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
+ABRUPT_MM_S = 280.0  # cloth takes far longer than half a second to stop a ball this fast
 AT_REST_RADII = 0.1
 CONTACT_NEAR_CUSHION_S = 0.05  # a turn this close to a contact may be the contact's doing
 
@@ -31,6 +32,7 @@ class Stroke:
     contact_seen: bool
     start: float
     end: float
+    under_way: bool = False  # when the view began
 
 
 def runs_free(roll: Roll, radius_mm: float, radii: float = FREE_RUN_RADII) -> bool:
@@ -65,12 +67,12 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
     under_way = [roll for roll in free if roll.start < view_began + 1.5 * step]
     if any(roll is not cue for roll in under_way) and not (cue and _starts_it(cue, under_way, radius, step)):
         alone = len(under_way) == 1 and is_held(under_way[0])
-        return None if alone else _assemble(story, cue, under_way, [], contact_seen=False)
+        return None if alone else replace(_assemble(story, cue, under_way, [], contact_seen=False), under_way=True)
     if cue is None:
         cue_in_view = any(piece.name == "cue" and piece.intact_t >= story.moments[-1].t for piece in story.resting)
         struck = [roll for roll in free if roll.before and not is_held(roll)]
         return _assemble(story, None, struck[:1], [], contact_seen=False) if struck and not cue_in_view else None
-    if cue.before is None or cue.covered_s > HELD_S:
+    if not (cue.before or cue.rested) or cue.covered_s > HELD_S:
         sent = [roll for roll in objects if roll.before and abs(roll.start - cue.start) < HIDDEN_STROKE_S]
         first = next((roll for roll in sent if roll in free or (roll.exit and runs_free(roll, radius, 1.0))), None)
         if first and first.start < cue.start + step and runs_free(cue, radius, 2.0):
@@ -90,9 +92,24 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
         return _assemble(story, cue, [cue], unexplained[:1] or reached, contact_seen=not unexplained)
     if any(roll in free and not is_held(roll) for roll in unaided):
         return _assemble(story, cue, [cue], unaided[:1], contact_seen=False)
-    if cue in free and not is_held(cue) and speed > SOFTEST_MM_S and (cue.before or cue in under_way):
+    if (
+        cue in free
+        and not is_held(cue)
+        and not _is_carried(cue)
+        and speed > SOFTEST_MM_S
+        and (cue.before or cue.rested or cue in under_way)
+    ):
         return _assemble(story, cue, [cue], [], contact_seen=not cue.is_lost)
     return None
+
+
+def _is_carried(roll: Roll) -> bool:
+    """A struck ball is fastest at once and slows gently; one in a hand gathers speed, and stops short."""
+    times = roll.start + np.arange(0, 0.8, 0.1)
+    speeds = length(roll.at(times + 0.1) - roll.at(times)) / 0.1
+    stop = roll.stop(2.0)
+    stops_short = roll.after and stop < roll.t[-1] and length(roll.velocity(stop - 0.6, stop - 0.3)) > ABRUPT_MM_S
+    return bool(stops_short or speeds[:2].mean() < 0.6 * speeds.max())
 
 
 def _starts_it(cue: Roll, under_way: list[Roll], radius_mm: float, step_s: float) -> bool:
@@ -119,7 +136,7 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
         first = hit_on(
             cue, contenders[0].roll, bed.radius_mm, step, contenders[0].chance * (0.99 if contact_seen else 0.6)
         )
-        hits.append(Hit(cue, first.struck, max(first_start, cue.start + 1e-3), first.mm, first.confidence))
+        hits.append(Hit(cue, first.struck, max(first.t, cue.start + 1e-3), first.mm, first.confidence))
         rolls.append(first.struck)
     for roll in story.rolls:
         if roll in rolls:

@@ -4,6 +4,8 @@ A pixel is novel when it looks like neither the still table nor bare cloth. So r
 not novel, and neither is the place that a ball or a player has left. Only tiles that changed are worked on.
 """
 
+import math
+
 import cv2
 import numpy as np
 
@@ -33,7 +35,7 @@ class Backdrop:
         self._seen = planes.copy()
         self._watched = canvas.watched.reshape(-1, TILE, canvas.shape[1] // TILE, TILE).any(axis=(1, 3))
         self._light = np.zeros(self._watched.shape, np.float32)
-        self._usual_exposure = 1.0
+        self._exposure = self._usual_exposure = 1.0
         self.stale = self._watched.copy()  # tiles to work on even if the frame leaves them alone
         self.changed = np.zeros_like(self._watched)
         self.lit = np.zeros_like(self._watched)  # tiles that hold novel pixels
@@ -45,7 +47,7 @@ class Backdrop:
         self.stale[:] = False
         if work.any():
             _measure_light(planes, self.cloth, self.canvas.open_cloth, work, self._light)
-            _even_out(planes, self._seen, work, self._light, self.picture)
+            self._exposure = _even_out(planes, self._seen, work, self._light, self.picture)
             _compare(
                 self.picture, self.still, self.cloth, self.canvas.watched, work, self.novelty, self.foreign, self.lit
             )
@@ -71,15 +73,11 @@ class Backdrop:
     @property
     def is_dazzled(self) -> bool:
         """Whether the exposure is far from the usual one."""
-        return bool(abs(np.log(self._exposure() / self._usual_exposure)) > np.log(DAZZLE))
+        return bool(abs(math.log(self._exposure / self._usual_exposure)) > math.log(DAZZLE))
 
     def adapt(self) -> None:
         """Take the present exposure as the usual one."""
-        self._usual_exposure = self._exposure()
-
-    def _exposure(self) -> float:
-        measured = self._light[self._light > 0]
-        return float(np.median(measured)) if measured.size else 1.0
+        self._usual_exposure = self._exposure
 
     def intruders(self, occupied: Bytes) -> Bytes:
         """Hands, arms, bodies and cues over the cloth: whatever is large, and neither cloth nor a known ball."""
@@ -138,8 +136,8 @@ def _measure_light(planes: Bytes, cloth: Floats, open_cloth: Bytes, work: Flags,
 
 
 @compiled
-def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: Floats) -> None:
-    """Undo flicker, exposure and broad shadows, by the median light of the tiles around."""
+def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: Floats) -> float:
+    """Undo flicker, exposure and broad shadows, by the median light of the tiles around. Returns the overall light."""
     around = np.empty(25, np.float32)
     rows, columns = work.shape
     measured = light.ravel()[light.ravel() > 0][::5]
@@ -165,6 +163,7 @@ def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: F
                         seen[plane, y, x] = planes[plane, y, x]
                         scale = gain * CHROMA_GAIN if plane else gain
                         picture[y, x, plane] = (planes[plane, y, x] - BLACK[plane]) * scale
+    return float(overall)
 
 
 @compiled

@@ -18,7 +18,9 @@ _DESIGN = np.column_stack([_DIRECTIONS, np.ones(RAYS)])
 def fit_outline(picture: Bytes, centre: Floats, radius: float) -> tuple[Floats, float]:
     """The centre and radius of the circle that best follows the ball's edge; the guess itself if none does."""
     grid = (centre + _DIRECTIONS[:, None] * (SEARCH_RADII * radius)[None, :, None]).astype(np.float32)
-    rays = cv2.remap(picture, grid, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(float)
+    rays = cv2.remap(picture, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(
+        float
+    )
     # Hue tells a ball from its shadow; brightness is needed for black and white balls.
     hue = rays / (length(rays)[..., None] + 30)
     strength = length(rays[:, 2:] - rays[:, :-2]) / 255 + 1.5 * length(hue[:, 2:] - hue[:, :-2])

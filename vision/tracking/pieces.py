@@ -18,6 +18,7 @@ SAME, BARE, CROWDED, EMPTY = range(4)  # the columns of a reading
 SHIFT = slice(4, 6)
 INTACT = 0.8  # share of its pixels unchanged: it stands as it stood
 DEPARTED = 0.25  # share of its pixels that show cloth: it has moved by a third of its radius or more
+OVERLAP_RADII = 1.2  # two balls can't be this close, however poorly measured
 PIN_RADII = 0.8  # a pin's footprint in the picture, in ball radii
 SHADOW_RADII = 1.6  # a ball's footprint with its shadow
 

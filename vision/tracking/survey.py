@@ -6,10 +6,10 @@ import numpy as np
 
 from models.detector import Detection, Detector
 from models.naming import BallReader, name_pins
-from vision.arrays import Bytes
+from vision.arrays import Bytes, distance
 from vision.tracking.canvas import Canvas
 from vision.tracking.centres import fit_outline
-from vision.tracking.pieces import Piece
+from vision.tracking.pieces import OVERLAP_RADII, Piece
 from vision.video import Frame
 
 LOWEST_SCORE = 0.25  # weaker detections are not worth a second thought
@@ -29,13 +29,13 @@ class Surveyor:
         """Everything on the table that may be a ball or a pin."""
         picture = frame.bgr(box=canvas.box)
         detections = [d for d in self._detector.find(picture, canvas.ball_radius_px) if d.score >= LOWEST_SCORE]
-        balls = self._balls([d for d in detections if d.kind == "ball"], picture, canvas)
         pins = [d for d in detections if d.kind != "ball"] if self._with_pins else []
+        balls = self._balls([d for d in detections if d.kind == "ball" and not _is_a_pin(d, pins)], picture, canvas)
         return balls + self._pins(pins, picture, canvas)
 
     def _balls(self, detections: list[Detection], picture: Bytes, canvas: Canvas) -> list[Piece]:
         calibration, balls = canvas.calibration, []
-        for detection in detections:
+        for detection in sorted(detections, key=lambda detection: -detection.score):
             centre = np.array([detection.x, detection.y])
             mm = calibration.to_mm((centre + canvas.origin)[None], canvas.bed.radius_mm)
             if not canvas.bed.holds(mm)[0]:
@@ -45,7 +45,8 @@ class Surveyor:
                 centre, radius = fit_outline(picture, centre, expected)
                 px = centre + canvas.origin
                 mm = calibration.to_mm(px[None], canvas.bed.radius_mm)
-                balls.append(Piece("ball", px, mm[0], expected, detection.score, np.zeros(3), outline_px=radius))
+                if all(distance(mm[0], other.mm) > OVERLAP_RADII * canvas.bed.radius_mm for other in balls):
+                    balls.append(Piece("ball", px, mm[0], expected, detection.score, np.zeros(3), outline_px=radius))
         if balls:
             centres, radii = np.array([ball.px - canvas.origin for ball in balls]), [ball.radius_px for ball in balls]
             for ball, appearance in zip(balls, self._reader.read(picture, centres, np.array(radii)), strict=True):
@@ -63,3 +64,7 @@ class Surveyor:
                 radius = float(canvas.calibration.ball_radius_px(mm)[0])
                 pins.append(Piece(detection.kind, px, mm[0], radius, detection.score, np.zeros(3), name=name))
         return pins
+
+
+def _is_a_pin(ball: Detection, pins: list[Detection]) -> bool:
+    return any(pin.score > ball.score / 2 and np.hypot(pin.x - ball.x, pin.y - ball.y) < ball.radius_px for pin in pins)

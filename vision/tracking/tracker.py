@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.arrays import Bytes, Flags, Floats, Indices, length
+from vision.arrays import Bytes, Flags, Floats, Indices, distance, length
 from vision.compiled import compiled
 from vision.table import Calibration
 from vision.tracking.backdrop import Backdrop
@@ -17,6 +17,7 @@ from vision.tracking.pieces import (
     BARE,
     CROWDED,
     DEPARTED,
+    EMPTY,
     INTACT,
     SAME,
     Piece,
@@ -62,6 +63,7 @@ class Tracker:
         self._backdrop.update(planes)
         self._finder = GlimpseFinder(self._backdrop)
         self._moments: list[Moment] = []
+        self._examined: list[Floats] = []  # the glimpses in the frame last looked at
         self._inspect(found)
         self.settle([piece for piece in found if piece.score >= SURE_SCORE or piece.trusted])
 
@@ -97,6 +99,8 @@ class Tracker:
         if change or redo or not self._moments:
             self._changed = True
             readings = read_pieces(self._places, self._backdrop, self._occupied)
+            if self._backdrop.is_dazzled:  # a pale ball on washed-out cloth is not an empty place
+                readings[:, EMPTY] = 0
             self._note_departures(readings[:, BARE] > DEPARTED)
             glimpses = self._finder.find(self._occupied, self._places[(readings[:, SAME] > INTACT) & self._staying])
         else:
@@ -123,6 +127,7 @@ class Tracker:
             return self._looked_t < self._stirred_t or since > LOOK_AGAIN_S
         due = any(self._looked_t < self._began + wait <= now for wait in FIRST_LOOKS_S)
         due |= since > LOOK_PAUSE_S and self._stirred_t > self._looked_t
+        due |= since > LOOK_PAUSE_S / 2 and self._holds_a_newcomer()
         due |= since > ROUTINE_LOOK_S and self._changed
         return due and self._steady()
 
@@ -131,6 +136,7 @@ class Tracker:
         hidden_before = self._hidden_before_mm
         found = self._surveyor.look(self._frame, self.canvas)
         self._inspect(found)
+        self._examined = list(self._moments[-1].glimpses.mm) if self._moments else []
         bed, moments = self.canvas.bed, self._moments or [self._blank_moment()]
         left_at = dict(self.left_at)
         return Recording(
@@ -201,6 +207,15 @@ class Tracker:
         then, radius = self._earlier().glimpses, self.canvas.ball_radius_px / self.canvas.step
         fresh = _fresh(glimpses.places, glimpses.quality, then.places, then.quality, radius)
         return any(self.canvas.bed.holds(glimpses.mm[index]) for index in fresh.tolist())
+
+    def _holds_a_newcomer(self) -> bool:
+        """Whether something small stands alone on the cloth that was not there at the last look."""
+        glimpses = self._moments[-1].glimpses
+        alone = glimpses.mm[glimpses.quality > LOOSE_QUALITY]
+        return any(
+            self.canvas.bed.holds(mm) and all(distance(mm, old) > self.canvas.bed.radius_mm for old in self._examined)
+            for mm in alone
+        )
 
     def _steady(self) -> bool:
         """Whether no piece is just now being hidden, uncovered or set rolling."""
