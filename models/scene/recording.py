@@ -34,6 +34,7 @@ def record(script: Script, path: Path, view: str, args: Sequence[str], recording
     options = {
         "crf": str(recording.crf),
         "preset": recording.preset,
+        "x264-params": "cpu-independent=1",  # else one script gives different files from run to run
         "g": str(round(recording.keyframe_s * recording.fps)),
     }
     with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:

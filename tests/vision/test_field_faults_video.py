@@ -141,7 +141,9 @@ def test_a_file_with_nothing_to_rule_on_gets_one_sentence(tmp_path, capsys, cont
 
 
 def test_a_starved_bitrate_is_right_or_reviewed(tmp_path):
-    shot = only_stroke(written(tmp_path / "v.mp4", options={"preset": "veryfast", "crf": "40"}))
+    shot = only_stroke(
+        written(tmp_path / "v.mp4", options={"preset": "veryfast", "crf": "40", "x264-params": "cpu-independent=1"})
+    )
     assert is_the_pot(shot) or shot["review"]
     assert not shot["ruling"]["foul"]
 
