@@ -15,6 +15,8 @@ from referee.state import State
 from referee.stroke import SLACK_MM, Allowance
 from referee.wording import ball_label, balls_label, listed
 
+FAINT_WEIGHT = 0.15  # players usually play lawfully, so a rival under this can excuse a foul but not accuse
+
 _UNSEEN = {"contact": "the contact was not seen", "gap": "some frames are missing", "end": "the end was not seen"}
 _UNFINISHED = frozenset({Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.NO_SCORE})
 _UNFINISHED |= {Reason.PIN_SNOOKER}
@@ -82,7 +84,8 @@ def read(game: Game, state: State, shot: Shot) -> Reading:
 
 def rivals(game: Game, state: State, shot: Shot, main: Reading, went_badly: bool) -> Iterator[Reading]:
     """Likeliest first. Some doubts are too faint to trouble a shot that `went_badly` for nobody."""
-    for rival in sorted(shot.rivals, key=lambda rival: -rival.weight):
+    weighty = (rival for rival in shot.rivals if went_badly or rival.weight >= FAINT_WEIGHT)
+    for rival in sorted(weighty, key=lambda rival: -rival.weight):
         other = shot if rival.events is None else shot.model_copy(update={"events": rival.events})
         yield replace(read(game, state, other.renamed(rival.renames)), reason=rival.reason)
     yield from _other_names(game, main, went_badly)

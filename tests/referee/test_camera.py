@@ -80,6 +80,12 @@ def test_rival_names_matter_only_when_they_change_the_ruling(nine_ball, names, r
     assert (ruling.foul, ruling.review) == (not review, review)
 
 
+@pytest.mark.parametrize(("line", "other", "review"), [("hit 3", "hit 2", True), ("hit 2", "hit 3", False)])
+def test_a_faint_rival_excuses_a_foul_but_does_not_trouble_a_legal_shot(nine_ball, line, other, review):
+    ruling = rule(nine_ball, f"{line}, rail cue", NINE, rivals=[rival(f"{other}, rail cue", weight=0.05)])
+    assert (ruling.foul, ruling.review) == (False, review)
+
+
 def test_a_doubt_never_loses_the_game(eight_ball):
     ruling = rule(eight_ball, "hit 1, pot 8", EIGHT, rivals=[rival("hit 1, pot 2")])
     assert (ruling.over, ruling.review) == (False, True)
