@@ -90,6 +90,10 @@ class State:
     winner: int | None = None
 
     @property
+    def turn(self) -> Turn:
+        return Turn(self.player, self.on_colour)
+
+    @property
     def next_player(self) -> int:
         """Who follows the player at the table."""
         order = self.match.order

@@ -121,6 +121,10 @@ class Game(ABC):
             return "a free ball is given only in snooker under the wpbsa rules, right after a foul"
         return None
 
+    def unheard_excuse(self, state: State, shot: Shot, fouls: Collection[Reason]) -> str | None:
+        """What the players may know that would make these no fouls. They stand, and are marked for review."""
+        return None
+
     def looks_racked(self, state: State, table: Table, places: Places) -> bool:
         return is_packed(table, [point for name, point in places.items() if name != "cue"], len(self.rack))
 

@@ -1,12 +1,13 @@
 """9-ball."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from referee.games.base import Game, Outcome, fair, foul
 from referee.games.pool import SOFT_BREAK, is_soft_break, numbered, pool_fouls
 from referee.racks import Rack, is_not
 from referee.reasons import Reason
-from referee.shots import Table
+from referee.shots import Shot, Table
 from referee.state import Places, State, with_item
 from referee.stroke import Stroke
 
@@ -41,6 +42,10 @@ class NineBall(Game):
             return Outcome(after, (Reason.PUSH_OUT,), "pushed out", spot=spot, choices=("play", "pass"))
         outcome = fair(after, stroke)
         return outcome.because(Reason.NINE_POTTED).won_by(state.player) if spot else outcome
+
+    def unheard_excuse(self, state: State, shot: Shot, fouls: Collection[Reason]) -> str | None:
+        possible = state.may_push_out and shot.source != "person" and WAIVED_BY_PUSH_OUT.issuperset(fouls)
+        return "it may have been a push out" if possible else None
 
     def warnings(self, state: State) -> list[str]:
         return [

@@ -1,7 +1,7 @@
 """Skittle Pins."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from referee.games.base import Game, Outcome, conduct_fouls, contact_fouls, foul
@@ -104,6 +104,12 @@ class Skittles(Game):
             < reach
             for ball in self.rack
         )
+
+    def unheard_excuse(self, state: State, shot: Shot, fouls: Collection[Reason]) -> str | None:
+        """With no spots to go by, the first shot seen only looks like an opening."""
+        assumed = shot.by_camera and not (state.match.begun or state.match.ball_spots or shot.racked)
+        opening_only = {Reason.WRONG_BALL, Reason.OPENING_CUSHION}.issuperset(fouls)
+        return "the game may have been under way, with this not its opening shot" if assumed and opening_only else None
 
     def warnings(self, state: State) -> list[str]:
         return [

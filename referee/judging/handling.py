@@ -9,7 +9,8 @@ from referee.judging.names import impossible_events, name_balls
 from referee.judging.play import play
 from referee.judging.readings import Reading
 from referee.judging.step import Step, noted, over_cause
-from referee.judging.strokes import advised, on_table_of, overruled, possible_turns
+from referee.judging.strokes import advised, on_table_of, overruled
+from referee.judging.turns import shooters_turns, suspecting, was_played_unseen
 from referee.reasons import Reason
 from referee.shots import Shot, Touch
 from referee.state import State, Turn
@@ -44,7 +45,7 @@ def rule_handling(game: Game, state: State, shot: Shot) -> Step:
             return _lawful(game, state).impossible(over_cause(game, state))
         return _foul(game, state, named, []).impossible(impossible_events(game, state, shot))
     moves = [] if state.over or state.is_break else _unlawful_moves(game, state, named)
-    after = _looked_at(state, named, moves)
+    after = _looked_at(_either_turn(game, state) if was_played_unseen(state, shot) else state, named, moves)
     if shot.verdict == "foul" and not state.over:
         return _foul(game, after, named, moves)
     if not moves or shot.verdict == "legal":
@@ -143,12 +144,10 @@ def _question(game: Game, state: State, shot: Shot, moves: list[Move]) -> str | 
 
 
 def _ask(game: Game, state: State, moves: list[Move], question: str) -> Step:
-    last = state.last
+    last, state = state.last, _either_turn(game, state)
     if not (_takes_cue_ball(moves) and last and not last.foul):
-        state = _perhaps(state, Turn(state.next_player))
         sentence = f"{capital(balls_label(move.ball for move in moves))} moved by hand, and no foul is called."
         return noted(game, state, Reason.DOUBTFUL_HANDLING, sentence).doubted(question)
-    state = _perhaps(state, Turn(state.next_player if last.player == state.player else state.player))
     if last.settled:
         return _lawful(game, state)
     name = game.setup.players[last.player]
@@ -156,10 +155,9 @@ def _ask(game: Game, state: State, moves: list[Move], question: str) -> Step:
     return noted(game, state.asked(), Reason.FOUL_MISSED, sentence).doubted(question)
 
 
-def _perhaps(state: State, turn: Turn) -> State:
-    """The players may have taken it for a foul, and changed turns."""
-    turns = tuple(dict.fromkeys((turn, *state.sight.other_turns)))
-    return replace(state, sight=replace(state.sight, other_turns=turns))
+def _either_turn(game: Game, state: State) -> State:
+    """The players may have changed turns, for a foul or a shot that the camera missed."""
+    return suspecting(game, state, Turn(state.player), Turn(state.next_player))
 
 
 def _lawful(game: Game, state: State) -> Step:
@@ -167,7 +165,7 @@ def _lawful(game: Game, state: State) -> Step:
 
 
 def _foul(game: Game, state: State, shot: Shot, moves: list[Move]) -> Step:
-    turns, conflict = possible_turns(game, state, shot)
+    turns, conflict = shooters_turns(game, state, shot, [state.turn])
     events = tuple(move.touch for move in moves) if moves and shot.by_camera else shot.events
     events = tuple(event for event in events if event.type in ("touch", "foul", "push"))
     reading = Reading(
@@ -180,6 +178,6 @@ def _foul(game: Game, state: State, shot: Shot, moves: list[Move]) -> Step:
         waiting = advised(game, reading, step).ruling
         if waiting.advised:
             sentence = f"{step.ruling.player} may have touched a ball."
-            step = noted(game, _perhaps(state, Turn(state.next_player)), Reason.DOUBTFUL_HANDLING, sentence)
+            step = noted(game, _either_turn(game, state), Reason.DOUBTFUL_HANDLING, sentence)
             return step.amended(advised=waiting.advised).doubted(*waiting.doubts)
     return step.conflicting(conflict) if conflict else step

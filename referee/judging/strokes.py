@@ -1,18 +1,16 @@
 """Rules on a stroke: on each reading of it, with the benefit of any doubt to the shooter."""
 
-import math
 from dataclasses import dataclass, replace
 
 from referee.games import Game
-from referee.games.nine_ball import WAIVED_BY_PUSH_OUT
-from referee.geometry import SAME_PLACE_RADII
 from referee.judging.names import absent, impossible_events, told_apart
 from referee.judging.play import play
 from referee.judging.racking import find_game
 from referee.judging.readings import Reading, read, rivals
 from referee.judging.step import Step, noted, over_cause
+from referee.judging.turns import possible_turns, shooters_turns, suspecting
 from referee.reasons import FOULS, Reason
-from referee.shots import Said, Shot, bare_name
+from referee.shots import Said, Shot
 from referee.state import State, Turn
 from referee.stroke import Allowance
 from referee.wording import ball_label, rule_name
@@ -32,15 +30,24 @@ def rule_stroke(game: Game, state: State, shot: Shot) -> Step:
     if not start.in_play:
         return _not_in_play(game, state, shot)
     state, shot = start.state, told_apart(game, _with_declared(start.state, shot))
-    turns, conflict = possible_turns(game, state, shot)
+    possible = possible_turns(game, state, shot)
+    turns, conflict = shooters_turns(game, state, shot, possible)
     tried = _try_turns(game, state, shot, turns)
-    step = _decide(game, shot, tried).warned(*start.warnings)
-    shooter = tried[0].reading.state
+    step, taken = _decide(game, shot, tried).warned(*start.warnings), tried[0].reading.state.turn
     if conflict:
         step = step.conflicting(conflict)
-    elif (shooter.player, shooter.on_colour) != (state.player, state.on_colour) and _was_inferred(state, shot):
-        step = step.doubted(f"it fits only if the last ruling was wrong, and this was {step.ruling.player}'s turn")
+    elif not (state.is_break or shot.shooter_confirmed or shot.verdict):
+        step = _weigh_other_turns(game, state, shot, step, [turn for turn in possible if turn != taken])
     return step.impossible(_impossible(game, state, shot))
+
+
+def _weigh_other_turns(game: Game, state: State, shot: Shot, step: Step, turns: list[Turn]) -> Step:
+    """A turn stays possible until a shot speaks against it."""
+    if state.turn in turns:
+        step = step.doubted(f"it fits only if an earlier ruling was wrong, and this was {step.ruling.player}'s turn")
+    others = {turn: _attempt(game, read(game, state.handed_to(turn), shot)).step for turn in turns}
+    likely = [each for turn, each in others.items() if turn == state.turn or step.ruling.foul or not each.ruling.foul]
+    return replace(step, state=suspecting(game, step.state, *(each.state.turn for each in likely)))
 
 
 def on_table_of(state: State, shot: Shot) -> State:
@@ -53,41 +60,6 @@ def misspoken(game: Game, state: State, said: Said) -> str | None:
     named = [said.call.ball if said.call else None, said.nominated, *said.frozen, *said.touching]
     faults = (absent(game, state, [ball]) for ball in named if ball and ball != "cue")
     return game.misfit(state, said) or next(filter(None, faults), None)
-
-
-def possible_turns(game: Game, state: State, shot: Shot) -> tuple[list[Turn], str | None]:
-    """Who may be playing, likeliest first; and the conflict, if the shot's own shooter is none of them."""
-    turns = list(dict.fromkeys([Turn(state.player, state.on_colour), *_other_turns(game, state, shot)]))
-    players = game.setup.players
-    if shot.shooter is None or shot.shooter not in players:
-        return turns, None
-    shooter = players.index(shot.shooter)
-    if own := [turn for turn in turns if turn.player == shooter]:
-        return own, None
-    conflict = f"{players[shooter]} played it, but by the rulings before it, it was {players[state.player]}'s turn"
-    return [Turn(shooter)], None if shot.shooter_confirmed or state.is_break else conflict
-
-
-def _was_inferred(state: State, shot: Shot) -> bool:
-    return not (state.is_break or shot.shooter_confirmed or shot.verdict)
-
-
-def _other_turns(game: Game, state: State, shot: Shot) -> list[Turn]:
-    """A camera can't tell the players apart. Where the table shows that the last ruling was off, so may the turn be."""
-    last, sight = state.last, state.sight
-    if not (shot.by_camera and last and shot.kind == "stroke"):
-        return []
-    reading, turns = read(game, state, shot), list(sight.other_turns)
-    if reading.missing:
-        on_colour = game.setup.game == "snooker" and any(bare_name(ball) == "red" for ball in reading.missing)
-        turns.append(Turn(last.player, on_colour))
-    if reading.came and last.player == state.player:
-        turns.append(Turn(state.next_player))
-    was, now, table = sight.left.get("cue"), reading.state.sight.places.get("cue"), state.match.table
-    unmoved = was and now and table and math.dist(was, now) < SAME_PLACE_RADII * table.ball_radius_mm
-    if state.hand == "anywhere" and unmoved and last.struck and not last.settled:
-        turns.append(Turn(last.player))
-    return [turn for turn in turns if turn.player not in state.conceded]
 
 
 def _with_declared(state: State, shot: Shot) -> Shot:
@@ -138,11 +110,13 @@ def _try_turns(game: Game, state: State, shot: Shot, turns: list[Turn]) -> list[
 
 
 def _try_readings(game: Game, state: State, shot: Shot) -> list[Tried]:
-    def attempt(reading: Reading) -> Tried:
-        return Tried(reading, play(game, reading.state, reading.shot, reading.allowance))
+    main = _attempt(game, read(game, state, shot))
+    others = rivals(game, state, shot, main.reading, any(_harm(game, main)))
+    return [main, *(_attempt(game, reading) for reading in others)]
 
-    main = attempt(read(game, state, shot))
-    return [main, *map(attempt, rivals(game, state, shot, main.reading, any(_harm(game, main))))]
+
+def _attempt(game: Game, reading: Reading) -> Tried:
+    return Tried(reading, play(game, reading.state, reading.shot, reading.allowance))
 
 
 def _gist(step: Step) -> tuple[object, ...]:
@@ -155,25 +129,23 @@ def _gist(step: Step) -> tuple[object, ...]:
 def _decide(game: Game, shot: Shot, tried: list[Tried]) -> Step:
     """Between readings that do the shooter no harm, the likeliest stands."""
     fitting = [each for each in tried if shot.verdict == ("foul" if each.step.ruling.foul else "legal")]
-    chosen = (
-        fitting[0] if fitting and shot.verdict == "foul" else min(fitting or tried, key=lambda one: _harm(game, one))
-    )
+    kindest = min(fitting or tried, key=lambda each: _harm(game, each))
+    chosen = fitting[0] if fitting and shot.verdict == "foul" else kindest
     reading, step = chosen.reading, chosen.step
     if shot.verdict:
         step = step if fitting else overruled(game, reading)
         return step.warned(*reading.notes)
     others = [each for each in tried if _gist(each.step) != _gist(tried[0].step)]
     doubts = [each.reading.reason for each in others] + list(tried[0].reading.doubts)
-    if reading.state.may_push_out and step.ruling.foul and shot.source != "person" and not shot.push_out:
-        doubts += ["it may have been a push out"] * WAIVED_BY_PUSH_OUT.issuperset(step.ruling.fouls)
+    if step.ruling.foul and (excuse := game.unheard_excuse(reading.state, shot, step.ruling.fouls)):
+        doubts.append(excuse)
     step = advised(game, reading, step).doubted(*doubts)
     if shot.review and not (step.ruling.review or shot.rivals):
         step = step.doubted(REPORTED_DOUBT)
-    turns = [Turn(each.step.state.player, each.step.state.on_colour) for each in (tried[0], *others)]
-    if shot.unseen:
+    turns = [each.step.state.turn for each in (tried[0], *others)]
+    if tried[0].reading.doubts or (step.ruling.review and not others):
         turns += [Turn(reading.state.player), Turn(reading.state.next_player)]
-    sight = replace(step.state.sight, other_turns=tuple(turns) if step.ruling.review else ())
-    return replace(step, state=replace(step.state, sight=sight)).warned(*reading.notes)
+    return replace(step, state=suspecting(game, step.state, *turns)).warned(*reading.notes)
 
 
 def overruled(game: Game, reading: Reading) -> Step:

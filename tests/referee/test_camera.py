@@ -323,6 +323,30 @@ def test_the_shot_after_a_doubtful_one_may_be_either_players(eight_ball):
     assert (ruling.player, ruling.foul, ruling.review) == ("B", False, True)
 
 
+def test_a_shot_that_was_missed_does_not_turn_the_rest_of_the_game_into_fouls(eight_ball):
+    rule(eight_ball, "hit 1, rail 1", EIGHT)
+    moved = EIGHT | {"cue": (1500, 1000), "9": (2300, 1100)}
+    rulings = [rule(eight_ball, f"hit {ball}, rail cue", moved) for ball in ("2", "9", "1")]
+    assert [(each.player, each.foul, each.review) for each in rulings] == [
+        ("A", False, True),
+        ("B", False, False),
+        ("A", False, False),
+    ]
+    assert rule(eight_ball, "hit 1, rail 1", moved).foul
+
+
+def test_a_turn_given_on_the_benefit_of_a_doubt_can_be_taken_back(eight_ball):
+    rule(eight_ball, "hit 1, rail 1", EIGHT)
+    moved = EIGHT | {"cue": (1500, 1000)}
+    assert [rule(eight_ball, "hit 2, rail 2", moved).player for _ in range(2)] == ["A", "A"]
+    assert all(ruled.ruling.review for ruled in eight_ball.entries[-2:])
+
+
+def test_an_opening_foul_in_skittles_is_not_sure_when_the_start_was_only_guessed():
+    ruling = rule(new_match("skittles"), "hit yellow, pot yellow", {"cue": (400, 635), "red": (900, 900)})
+    assert (ruling.foul, ruling.review) == (True, True)
+
+
 def test_the_cameras_numbers_for_the_reds_may_change():
     match = new_match("snooker")
     rule(match, "hit red#1", SNOOKER, table=SNOOKER_TABLE)
