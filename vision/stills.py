@@ -22,6 +22,7 @@ CERTAIN_SCORE = 0.9  # what a ball of an unusual size must score
 RING_RADII = (1.7, 2.3)  # where the cloth shows round a ball, clear of its shadow
 CLOTH_MAP_RADIUS_PX = 3.0  # the cloth's outline needs no more detail
 CLOTH_TOLERANCE = 16.0  # Lab units between two places on one cloth
+VIVID_TOLERANCE = 0.3  # more for each unit of chroma: a vivid cloth changes colour from the lamp to the shade
 LIGHTNESS_WEIGHT = 0.25  # a lamp lights the middle of the cloth far more than its corners
 PAST_CLOTH_RADII = 1.5  # a ball under the near cushion, or at the far one, stands this far out of the cloth's outline
 
@@ -117,7 +118,8 @@ class _Cloth:
 
 
 def _alike(colours: Floats, colour: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(colours - colour, axis=-1) < CLOTH_TOLERANCE, np.float32)
+    tolerance = CLOTH_TOLERANCE + VIVID_TOLERANCE * np.hypot(*colour[1:])
+    return np.asarray(np.linalg.norm(colours - colour, axis=-1) < tolerance, np.float32)
 
 
 def _weight(detection: Detection) -> float:

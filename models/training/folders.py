@@ -78,7 +78,8 @@ def _picture_folders(root: Path) -> dict[Path, list[Path]]:
 def _labelled(folder: Path, paths: list[Path], root: Path) -> list[Picture]:
     last = len(folder.parts) - 1 - folder.parts[::-1].index("images")
     labels = Path(*folder.parts[:last], "labels", *folder.parts[last + 1 :])
-    boxes = {path: read_boxes(file) for path in paths if (file := labels / f"{path.stem}.txt").is_file()}
+    files = _files_in(labels)
+    boxes = {path: read_boxes(file) for path in paths if (file := files.get(f"{path.stem}.txt".casefold()))}
     highest = int(max((rows[:, 0].max(initial=0) for rows in boxes.values()), default=0))
     names = _class_names(labels, root) or (["ball"] if highest == 0 else ["cue", *map(str, range(1, 16))])
     if highest >= len(names):
@@ -111,11 +112,11 @@ def read_boxes(path: Path) -> Floats:
 
 def _class_names(labels: Path, root: Path) -> list[str]:
     """From the nearest file that lists them, up to the folder that was given."""
-    folders = [folder for folder in (labels, *labels.parents) if folder.is_relative_to(root)]
-    path = next((folder / name for folder in folders for name in NAME_FILES if (folder / name).is_file()), None)
+    folders = [_files_in(folder) for folder in (labels, *labels.parents) if folder.is_relative_to(root)]
+    path = next((files[name] for files in folders for name in NAME_FILES if name in files), None)
     if path is None:
         return []
-    if path.suffix == ".txt":
+    if path.suffix.lower() == ".txt":
         return [line.strip() for line in _read_text(path).strip().splitlines()]
     import yaml  # comes with ultralytics
 
@@ -124,6 +125,11 @@ def _class_names(labels: Path, root: Path) -> list[str]:
         return [str(names[index]) for index in range(len(names))]
     except (yaml.YAMLError, LookupError, TypeError) as error:
         raise ModelError(f"{path} has no readable list of classes; add one under 'names:'.") from error
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    """By name, whatever its case, as Windows would find them."""
+    return {path.name.casefold(): path for path in folder.glob("*") if path.is_file()}
 
 
 def _read_text(path: Path) -> str:

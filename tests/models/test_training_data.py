@@ -50,7 +50,7 @@ def test_labels_become_pixels_and_validation_pictures_are_held_out(tmp_path):
 @pytest.mark.parametrize(
     ("file", "text"),
     [
-        ("classes.txt", "\ufeffpocket\r\nPink Ball\r\n\r\n"),
+        ("Classes.TXT", "\ufeffpocket\r\nPink Ball\r\n\r\n"),
         ("data.yaml", "names: [pocket, pink]"),
         ("data.yaml", "names:\n  0: pocket\n  1: pink-ball"),
     ],
