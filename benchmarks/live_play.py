@@ -137,7 +137,7 @@ def pace(folder: Path, clips: list[Path], loops: int) -> bool:
 
 
 def same_rulings(folder: Path, clip: Path) -> bool:
-    command = [sys.executable, "-m", "service.cli", "analyze", clip, "--json", folder / "analyzed.json"]
+    command = [sys.executable, "-m", "service.cli", "analyze", str(clip), "--json", str(folder / "analyzed.json")]
     subprocess.run([*command, *labels(clip)["args"]], check=True, stdout=subprocess.DEVNULL)
     analyzed = _rulings(json.loads((folder / "analyzed.json").read_text(encoding="utf-8")))
     with watched(folder, [clip]) as (api, tables):

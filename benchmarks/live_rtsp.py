@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
@@ -79,7 +80,8 @@ class RtspCamera:
             (bytes(p), p.pts or 0, p.dts or 0, p.is_keyframe) for p in self._source.demux(stream) if p.size
         ]
         self._step = self._packets[1][2] - self._packets[0][2]
-        self._slowed, self._tick_s = slowed, float(stream.time_base or 0) * slowed
+        self._time_base = stream.time_base or Fraction(0)
+        self._slowed, self._tick_s = slowed, float(self._time_base) * slowed
         self.length_s = len(self._packets) * self._step * self._tick_s
         self.finished = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -126,7 +128,7 @@ class RtspCamera:
         time.sleep(max(self._began + dts * self._tick_s - time.monotonic(), 0))
         if not self.muted:
             packet = av.Packet(data)
-            packet.stream, packet.time_base, packet.is_keyframe = output.streams.video[0], self._stream.time_base, key
+            packet.stream, packet.time_base, packet.is_keyframe = output.streams.video[0], self._time_base, key
             packet.pts, packet.dts = round(pts * self._slowed), round(dts * self._slowed)
             output.mux(packet)
             self.sent += 1

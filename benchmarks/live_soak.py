@@ -71,9 +71,7 @@ def soak(folder: Path, clip: Path, minutes: float, clients: int, slowed: float) 
         health = api.ok("GET", "/health")["tables"][0]
     warm = np.array_split(memory_mb[int(WARM_UP_SHARE * len(memory_mb)) :], 5)
     fifths = [float(np.median(fifth)) for fifth in warm]
-    print(
-        f"{minutes:g} minutes of {clip.name} at {1 / slowed:g} times its speed, with {clients} clients, one of them stalled."
-    )
+    print(f"{minutes:g} minutes of {clip.name} at speed {1 / slowed:g}, with {clients} clients, one of them stalled.")
     print(f"Memory once warm, by fifths: {', '.join(f'{mb:.0f}' for mb in fifths)} MB. Peak: {max(memory_mb):.0f} MB.")
     print(f"Each reading client heard {min(rulings)} to {max(rulings)} rulings, and {cut_off} were cut off.")
     camera = health["camera"]

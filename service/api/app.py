@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import cast
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
@@ -40,18 +39,15 @@ def build_app(service: Service, access: Access, hub: Hub) -> FastAPI:
         with hub.listening():
             yield
 
-    app = cast(
-        FastAPI,
-        FastAPIOffline(
-            title="cueref",
-            version=health.VERSION,
-            description=DESCRIPTION,
-            redoc_url=None,  # it fetches its logo from another host
-            swagger_ui_parameters={"validatorUrl": None},
-            responses=refusals.DOCUMENTED,
-            generate_unique_id_function=lambda route: route.name,
-            lifespan=lifespan,
-        ),
+    app = FastAPIOffline(
+        title="cueref",
+        version=health.VERSION,
+        description=DESCRIPTION,
+        redoc_url=None,  # it fetches its logo from another host
+        swagger_ui_parameters={"validatorUrl": None},
+        responses=refusals.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=lifespan,
     )
     app.state.service, app.state.access, app.state.hub = service, access, hub
     app.add_middleware(Guard, access=access, max_upload_bytes=round(service.config.max_upload_gb * 1e9))

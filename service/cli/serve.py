@@ -75,7 +75,9 @@ def _settings(context: typer.Context, file: Path | None) -> "Config":
     options = shared.read(context)
     if options.game is None and (stray := next((name for name in GAME_OPTIONS if name in given), None)):
         raise InputError(f"--{stray} needs a game: add --game, or start the match from the pages.")
-    of_the_table = {name: getattr(options, name) for name in ("table", "balls", "corners", "head") if name in given}
+    of_the_table: dict[str, Any] = {
+        name: getattr(options, name) for name in ("table", "balls", "corners", "head") if name in given
+    }
     if "source" in given:
         read_source(given["source"])
         of_the_table["source"] = given["source"]
@@ -83,7 +85,7 @@ def _settings(context: typer.Context, file: Path | None) -> "Config":
         of_the_game = {name: getattr(options, name) for name in ("game", "rules", "players", "peas")}
         of_the_table["match"] = NewMatch(**of_the_game, race=given.get("race"))
     config = read_config(file) if file else Config()
-    changes = {name: given[name] for name in ("port", "host") if name in given}
+    changes: dict[str, Any] = {name: given[name] for name in ("port", "host") if name in given}
     if "data" in given:
         changes["data"] = Path(given["data"])
     if options.model:

@@ -1,12 +1,14 @@
 """One match: the referee's log in memory, and the same log on disk."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import cast
 
 from pydantic import TypeAdapter
 
 from referee import Match, read_item
 from referee.entries import Correction, Entry, LogItem, without_secrets
+from referee.errors import InputError
 from referee.rulings import Revision, Ruled, Ruling
 from referee.setup import Setup
 from referee.shots import PathPoint, Shot
@@ -17,6 +19,7 @@ from service.store.store import Store, StoredEntry
 
 CLIP_BEFORE_S, CLIP_AFTER_S = 1.5, 0.5  # the backswing, and the balls at rest
 LONGEST_CLIP_S = 60.0  # no stroke lasts longer; racking may
+NO_GAME = "These shots belong to no game, so there is nothing to rule on: start a match."
 
 _PATHS = TypeAdapter(dict[str, tuple[PathPoint, ...]])
 
@@ -58,7 +61,7 @@ class LiveMatch:
     def _keep_unruled(self, position: int, item: LogItem) -> int:
         n, shot = (item.id, item.entry) if isinstance(item, Correction) else (position, item)
         if not isinstance(shot, Shot):
-            raise NotNow("These shots belong to no game, so there is nothing to rule on: start a match.")
+            raise NotNow(NO_GAME)
         self._unruled[n] = shot
         return n
 
@@ -69,7 +72,7 @@ class LiveMatch:
     @property
     def referee(self) -> Match:
         if self.match is None:
-            raise NotNow("These shots belong to no game, so there is nothing to rule on: start a match.")
+            raise NotNow(NO_GAME)
         return self.match
 
     def append(self, item: LogItem, source: EntrySource) -> tuple[int | None, tuple[Revision, ...]]:
@@ -77,6 +80,7 @@ class LiveMatch:
         item, paths = _without_paths(item)
         with self._store.transaction():
             n: int | None
+            revisions: tuple[Revision, ...]
             if self.match is None:
                 n, revisions = self._keep_unruled(self.revision, item), ()
             else:
@@ -151,9 +155,8 @@ class LiveMatch:
         return ((ruled.id, _parts(ruled)) for ruled in self.match.entries)
 
     def _find(self, n: int) -> tuple[Entry, Ruling | None, bool]:
-        for number, found in self._all():
-            if number == n:
-                return found
+        with suppress(InputError, KeyError):
+            return _parts(self.match.entry(n)) if self.match else (self._unruled[n], None, False)
         raise NotFound(f"This match has no shot {n}: it may have been undone.")
 
     def _brief(self, n: int, entry: Entry, ruling: Ruling | None, void: bool) -> ShotView:

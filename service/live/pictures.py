@@ -1,6 +1,7 @@
 """Frames as JPEG pictures."""
 
 import cv2
+import numpy as np
 
 from vision.video import Frame
 
@@ -12,5 +13,6 @@ def as_jpeg(frame: Frame, width: int | None = None) -> bytes:
     if width is not None and width < frame.size_wh[0]:
         height = max(round(frame.size_wh[1] * width / frame.size_wh[0]), 1)
         halved = 2 * width <= frame.size_wh[0]
-        image = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if halved else cv2.INTER_LINEAR)
+        method = cv2.INTER_AREA if halved else cv2.INTER_LINEAR
+        image = np.asarray(cv2.resize(image, (width, height), interpolation=method))
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()

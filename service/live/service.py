@@ -192,9 +192,12 @@ class Service:
 
     def _tick(self) -> None:
         while not self._stopped.wait(TICK_S):
-            with self.store.lock:
-                for table in self.tables.values():
-                    table.tick()
+            try:
+                with self.store.lock:
+                    for table in self.tables.values():
+                        table.tick()
+            except Exception:
+                log.exception("A table's status could not be announced.")
 
     def _keep_house(self) -> None:
         swept = -SWEEP_EVERY_S

@@ -48,10 +48,8 @@ class Settings(BaseModel):
 
     def patched(self, patch: "Settings") -> Self:
         """A copy with those of its fields that the patch sets."""
-        return self.model_validate(
-            dict(self)
-            | {name: getattr(patch, name) for name in patch.model_fields_set if name in type(self).model_fields}
-        )
+        names = patch.model_fields_set & type(self).model_fields.keys()
+        return self.model_validate(dict(self) | {name: getattr(patch, name) for name in names})
 
 
 class Modes(Settings):

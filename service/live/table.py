@@ -79,9 +79,9 @@ class LiveTable:
         return {"id": self.id} | self._sent
 
     def set_up(self, patch: TableSettings) -> None:
-        settings = self.record.settings.patched(patch)
+        old, settings = self.record.settings, self.record.settings.patched(patch)
         self._save(settings=settings.model_copy(update={"name": settings.name or f"Table {self.id}"}))
-        if self.match and patch.model_fields_set & {"pin_spots", "ball_spots"}:
+        if self.match and (old.pin_spots, old.ball_spots) != (settings.pin_spots, settings.ball_spots):
             self._enter_spots(self.match)
         self._aim()
 

@@ -44,7 +44,7 @@ class TableCamera:
         self._order = replace(order, generation=self._order.generation + 1)
         self._view = repr((plan and plan.source.shown, order.table, order.corners, order.head))
         saved = self._saved()
-        self.calibration, self.layout, self.notice = saved and saved.calibration, None, None
+        self.calibration, self.layout, self.notice = saved.calibration if saved else None, None, None
         if plan == old and self.camera:
             self.camera.send(self._order_with_profile())
         elif plan != old:
@@ -108,9 +108,9 @@ class TableCamera:
     def _on_news(self, camera: Camera, news: News) -> None:
         with self._store.lock:
             if camera is self.camera:
-                self._store.write(lambda: self.take(news))
+                self._store.write(lambda: self._take(news))
 
-    def take(self, news: News) -> None:
+    def _take(self, news: News) -> None:
         if isinstance(news, Layout):
             self.layout = LayoutView(balls=news.balls, pins=news.pins, moving=news.moving)
             self._on_change("layout")

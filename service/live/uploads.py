@@ -18,13 +18,12 @@ from service.live.folders import Folders
 from service.live.matches import Matches
 from service.live.stored import Stored
 from service.live.views import VideoView
-from service.store.database import StoreError
 from service.store.store import Store
 from vision.video_open import open_video
 
 KIND = "video"
 POLL_S = 0.2  # how soon a cancellation is noticed
-LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # not the lowest, which a busy PC would starve
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +128,7 @@ class Uploads:
                 if self._is_wanted(record.view.id):
                     try:
                         self._analyze(record)
-                    except (StoreError, OSError):
+                    except Exception:
                         log.exception("A video's analysis could not be saved, and is tried again later.")
 
     def _analyze(self, record: VideoRecord) -> None:

@@ -19,7 +19,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class StoreError(Exception):
+class StoreError(InputError):
     """A write failed, and nothing of it was kept."""
 
 

@@ -74,7 +74,7 @@ def project_points(table: TableRef, points: Points, service: ServiceDep) -> Proj
     calibration = service.table(table).eye.calibrated()
     height_mm = calibration.ball_radius_mm
     with np.errstate(all="ignore"):
-        mm = np.reshape(points.mm, (-1, 2)) if points.px is None else calibration.to_mm(points.px, height_mm)
+        mm = np.array(points.mm, float).reshape(-1, 2) if points.px is None else calibration.to_mm(points.px, height_mm)
         found = {"px": calibration.to_px(mm, height_mm), "mm": mm, "radius_px": calibration.ball_radius_px(mm)}
     if not all(np.isfinite(values).all() for values in found.values()):
         raise InputError("A point is too far from the table: give points on it.")

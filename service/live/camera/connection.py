@@ -167,7 +167,7 @@ class Connection:
             waiting = self._take()
             lost |= waiting is not None and (waiting.after_loss or (started and waiting.packet.is_corrupt))
             try:
-                pictures = decoder.decode(waiting and waiting.packet)
+                pictures = decoder.decode(waiting.packet if waiting else None)
             except av.FFmpegError:
                 pictures, lost = [], started  # joining a stream between key frames is no loss
                 if started:

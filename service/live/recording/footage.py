@@ -82,7 +82,8 @@ class RecordedFootage:
         packets: list[_Stored] = []
         with ExitStack() as open_files:
             for segment in segments(self.folder):
-                if segment.start - self.origin <= end and start <= segment.end - self.origin:
+                # Pictures shown just before a key frame may be stored after it, in the next segment.
+                if segment.start - self.origin <= end + HELD_S and start <= segment.end - self.origin:
                     with suppress(av.FFmpegError, OSError, IndexError):  # deleted meanwhile, or only just begun
                         file = open_files.enter_context(av.open(f"file:{segment.path}", format="mpegts"))
                         stream = file.streams.video[0]
@@ -123,8 +124,8 @@ def _decode(stream: av.VideoStream, packets: list[_Stored]) -> Iterator[tuple[av
             )
 
 
-def _as_packet(stored: _Stored, pts: int) -> "av.Packet[av.VideoStream]":
-    packet: av.Packet[av.VideoStream] = av.Packet(stored.data)
+def _as_packet(stored: _Stored, pts: int) -> "av.Packet[av.stream.Stream]":
+    packet = av.Packet(stored.data)
     packet.pts, packet.is_keyframe, packet.time_base = pts, stored.key, Fraction(1, TICKS_PER_S)
     return packet
 

@@ -1,0 +1,54 @@
+"""What the recorder writes, read back as clips and frames."""
+
+import av
+import pytest
+
+from service.live.camera.recorder import Recorder
+from service.live.errors import NotFound
+from service.live.recording.footage import RecordedFootage
+from service.live.recording.segments import segments
+from tests.tiny_videos import number_of, write_video
+
+ORIGIN = 1_800_000_000.0
+STEP_S = 0.2  # slow, so that a few pictures fill a segment
+PICTURES = 200
+
+
+def record(folder, codec, options):
+    video = write_video(folder / "camera.mp4", PICTURES, codec=codec, options=options, gop_size=10)
+    recorder = Recorder(folder / "recording", 0)
+    with av.open(str(video)) as source:
+        stream = source.streams.video[0]
+        recorder.connected(stream)
+        assert recorder.mode == "remuxed"
+        for packet in source.demux(stream):
+            if packet.size:
+                number = round(packet.pts * stream.time_base * 30)
+                recorder.add_packet(ORIGIN + number * STEP_S, packet)
+        recorder.disconnected()
+    return RecordedFootage(folder / "recording", ORIGIN)
+
+
+@pytest.mark.parametrize(
+    ("codec", "options"), [("libx264", None), ("libx265", {"x265-params": "log-level=none:pools=none:frame-threads=1"})]
+)
+def test_a_clip_across_two_segments_holds_every_frame_at_its_own_time(tmp_path, codec, options):
+    footage = record(tmp_path, codec, options)
+    assert len(segments(footage.folder)) == 2
+    cut = footage.cut(27, 35, tmp_path / "clip.mp4")
+    with av.open(str(tmp_path / "clip.mp4")) as clip:
+        assert clip.streams.video[0].name == "h264"
+        numbers = [number_of(frame.to_ndarray(format="bgr24")) for frame in clip.decode(video=0)]
+    assert numbers == [round(t / STEP_S) for t in cut.frames]
+    assert set(range(136, 175)) <= set(numbers)
+    for number in (0, 1, *range(145, 155), PICTURES - 1):
+        assert number_of(footage.frame_at(number * STEP_S + STEP_S / 2).bgr()) == number
+
+
+def test_a_segment_that_a_power_cut_ended_is_read_as_far_as_it_goes(tmp_path):
+    footage = record(tmp_path, "libx264", None)
+    last = segments(footage.folder)[-1].path
+    last.write_bytes(last.read_bytes()[: last.stat().st_size // 2 + 1])
+    assert number_of(footage.frame_at(160 * STEP_S).bgr()) == 160
+    with pytest.raises(NotFound, match="no recording"):
+        footage.frame_at(199 * STEP_S)
