@@ -52,9 +52,9 @@ def rack_centre(balls_mm: ArrayLike, calibration: Calibration) -> Floats | None:
     return centre if len(apart) <= allowed else None
 
 
-def tight_pack(balls_mm: Floats, widest_mm: float) -> tuple[Flags, float]:
-    """Which balls make up the largest close-packed group, and their spacing; none if there is no such group."""
-    none = np.zeros(len(balls_mm), bool), 0.0
+def tight_pack(balls_mm: Floats, widest_mm: float) -> tuple[Flags, Floats]:
+    """Which balls make up the largest close-packed group, if any, and the distances between its neighbours."""
+    none = np.zeros(len(balls_mm), bool), np.zeros(0)
     if len(balls_mm) < _SMALLEST_RACK:
         return none
     gaps = np.linalg.norm(balls_mm[:, None] - balls_mm, axis=2)
@@ -68,4 +68,4 @@ def tight_pack(balls_mm: Floats, widest_mm: float) -> tuple[Flags, float]:
     contacts = gaps[pack][touching[pack]]
     if pack.sum() < _SMALLEST_RACK or len(contacts) / 2 < _LEAST_CONTACTS * pack.sum():
         return none
-    return pack, float(np.median(contacts))
+    return pack, contacts

@@ -8,13 +8,13 @@ from vision.table.camera import placed
 from vision.table.racks import tight_pack
 from vision.table.spec import LENGTHS_MM, TABLES_MM
 
-_RADIUS_BIAS = 0.05  # share by which a detector's radii may all be off together
+_RADIUS_BIAS = 0.06  # share by which a detector's radii may all be off together
 _RADIUS_SCATTER = 0.08  # and each by itself
-_SPACING_ERROR = 0.015  # share: a rack's spacing is a far better rule than a radius
+_SPACING_ERROR = 0.015  # share: an even rack's spacing is a far better rule than a radius
 _TOUCHING = 1.3  # measured ball widths between the centres of a rack
 _NOMINAL_SPREAD = 0.015  # share by which real tables differ from their nominal size
-_SNAP = 2.0  # standard errors
-_RARE = {"8ft": 0.5, "10ft": 1.5}  # squared standard errors: the benefit of a doubt goes to the common sizes
+_SNAP = 2.5  # standard errors
+_RARE = {"8ft": 0.5, "10ft": 4.0}  # squared standard errors: the benefit of a doubt goes to the common sizes
 
 
 def resized_for_balls(calibration: Calibration, centres_px: ArrayLike, radii_px: ArrayLike) -> Calibration:
@@ -25,9 +25,12 @@ def resized_for_balls(calibration: Calibration, centres_px: ArrayLike, radii_px:
     magnified = float(np.median(np.asarray(radii_px) / calibration.ball_radius_px(centres)))
     error = float(np.hypot(_RADIUS_BIAS, _RADIUS_SCATTER / np.sqrt(len(centres))))
     ball_width_mm = 2 * calibration.ball_radius_mm
-    pack, spacing_mm = tight_pack(centres, _TOUCHING * ball_width_mm * magnified)
+    pack, contacts_mm = tight_pack(centres, _TOUCHING * ball_width_mm * magnified)
     if pack.any():
-        magnified, error = spacing_mm / ball_width_mm, _SPACING_ERROR
+        spacing = float(np.median(contacts_mm)) / ball_width_mm
+        spacing_error = float(np.hypot(_SPACING_ERROR, contacts_mm.std() / contacts_mm.mean() / 2))
+        trust = error**2 / (error**2 + spacing_error**2)
+        magnified, error = magnified + trust * (spacing - magnified), spacing_error * np.sqrt(trust)
     length = float(np.clip(calibration.length_mm / max(magnified, 1e-3), *LENGTHS_MM))
 
     spread = np.hypot(error, _NOMINAL_SPREAD)

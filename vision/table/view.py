@@ -27,7 +27,7 @@ _STRAY_SHARE = 0.2  # slipped probes for each one in place: shadows move a few
 _MOVED_SHARE = 0.45  # of the probes, agreeing on a movement: another camera's view gives fewer
 _FAR_STEPS = 12  # after a larger movement, three sides no longer tell where the fourth is
 _FADED = 0.6  # of the usual contrast, at the same exposure: a dissolve
-_FLASH = 1.25  # of the usual brightness: clipping takes contrast away too
+_WHITE, _CLIPPED_SHARE = 230, 0.1  # grey level, and share of the samples: a flash takes contrast away too
 _SEARCH_EVERY_S = 0.25  # while the probes stay as they are
 _SUDDEN_SHARE = 0.15  # of the probes, changing at once: search now
 _LEARN_EVERY_S = 2.0  # a probe that has shown something new for this long takes it as its reference
@@ -110,7 +110,8 @@ class ViewCheck:
 
     def _faded(self, readings: Floats, contrasts: Floats, alike: Flags) -> bool:
         exposure = (readings.mean(axis=1) @ alike - 16 * alike.sum() + 1) / ((self._brightness - 16) @ alike + 1)
-        return bool(exposure < _FLASH and contrasts @ alike < _FADED * min(exposure, 1) * (self._contrasts @ alike))
+        flat = contrasts @ alike < _FADED * min(exposure, 1) * (self._contrasts @ alike)
+        return bool(flat and (readings > _WHITE).mean() < _CLIPPED_SHARE)
 
     def _pinned(self, agreeing: Flags, share: float, sides: int = 3) -> bool:
         counts = agreeing.reshape(4, PER_SIDE).sum(axis=1)
