@@ -46,8 +46,9 @@ def visit(browser):
 
     def visit(url, device=DESKTOP, allow=()):
         def check_message(message):
-            if message.type == "error" and not any(piece in message.text for piece in allow):
-                problems.append(f"{message.text} ({message.location['url']})")
+            told = f"{message.text} ({message.location['url']})"
+            if message.type == "error" and not any(piece in told for piece in allow):
+                problems.append(told)
 
         def check_request(request):
             address = urlsplit(request.url)

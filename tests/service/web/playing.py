@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 AWKWARD_NAMES = ["O'Sullivan", "Søren", "丁俊晖", "<b>x</b>", "=1+1", "Wolfeschlegelsteinhausenbergerdorffabcde"]
+LATE_PICTURE = ["preview.jpg"]  # a starved machine can miss a picture, and the page asks again
 SERVICE_AWAY = ["net::ERR_", "WebSocket"]  # what the browser itself logs while the service is down
 
 

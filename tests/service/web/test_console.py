@@ -5,15 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import DESKTOP, PHONE
-from tests.service.web.playing import (
-    SERVICE_AWAY,
-    detect,
-    fits_the_screen,
-    in_dialog,
-    match_state,
-    picture_of,
-    press,
-)
+from tests.service.web.playing import SERVICE_AWAY, detect, fits_the_screen, in_dialog, match_state, picture_of, press
 from tests.serving import enter, hit, start_match
 
 CONSOLE = "/tables/1/console"
@@ -106,6 +98,17 @@ def test_the_referee_has_the_last_word_from_the_keyboard(api, visit):
     expect(at_table(page)).to_have_text("Bo")
 
 
+def test_ball_in_hand_after_a_legal_shot_asks_whether_a_foul_was_missed(api, visit):
+    start_match(api)
+    enter(api, hit("1", "1"), hit("2"))
+    page = visit(api.url + CONSOLE, PHONE)
+    detect(api, {"kind": "handling", "events": [{"type": "touch", "ball": "cue"}]})
+    expect(page.locator("#ruling")).to_contain_text("Ana's last shot may have been a foul")
+    press(page, "It was a foul")
+    expect(page.locator(".side").first).to_contain_text("1 foul")
+    expect(at_table(page)).to_have_text("Bo")
+
+
 def test_each_game_offers_its_own_calls(api, visit):
     start_match(api, "8-ball")
     enter(api, hit("1", "1"))
@@ -133,6 +136,8 @@ def test_each_game_offers_its_own_calls(api, visit):
     in_dialog(page, "Enter the shot")
     expect(points(page)).to_have_text(["10", "0"])
     expect(page.locator("#next")).to_contain_text("Stand the blue pin")
+    press(page, "Felled the red pin")
+    expect(points(page)).to_have_text(["60", "0"])
 
     press(page, "More")
     in_dialog(page, "Set the position or the score")

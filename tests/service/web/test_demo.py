@@ -6,6 +6,7 @@ import sys
 from playwright.sync_api import expect
 
 from service.cli import demo, run
+from tests.service.web.playing import LATE_PICTURE
 
 TRUTH = json.loads(demo.VIDEO.with_suffix(".truth.json").read_text())
 
@@ -22,7 +23,7 @@ def test_the_pages_show_the_game_being_played(visit):
     command = [sys.executable, "-m", "service.cli", "demo", "--pages", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            page = visit(process.stdout.readline().split()[-1])
+            page = visit(process.stdout.readline().split()[-1], allow=LATE_PICTURE)
             expect(page.locator(".side .player")).to_have_text(["Ana", "Bo"])
             expect(page.get_by_alt_text("The camera's picture")).to_be_visible()
             expect(page.get_by_role("link", name="Replay")).to_be_visible()

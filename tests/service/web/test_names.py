@@ -3,11 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE
-from tests.service.web.playing import (
-    AWKWARD_NAMES,
-    fits_the_screen,
-    press,
-)
+from tests.service.web.playing import AWKWARD_NAMES, fits_the_screen, press
 from tests.serving import enter, hit
 
 

@@ -3,13 +3,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.service.web.playing import (
-    AWKWARD_NAMES,
-    SERVICE_AWAY,
-    detect,
-    picture_of,
-    press,
-)
+from tests.service.web.playing import AWKWARD_NAMES, SERVICE_AWAY, detect, picture_of, press
 from tests.serving import enter, hit, start_match
 
 OVERLAY = "/tables/1/overlay"

@@ -2,12 +2,7 @@ import av
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE
-from tests.service.web.playing import (
-    fits_the_screen,
-    in_dialog,
-    match_state,
-    press,
-)
+from tests.service.web.playing import fits_the_screen, in_dialog, match_state, press
 from tests.service.web.shot_camera import ONE_SHOT, TRUTH
 from tests.serving import enter, hit, start_match
 
@@ -54,7 +49,7 @@ def test_a_video_is_dropped_in_stepped_through_corrected_and_exported(api, visit
 
     page.get_by_role("radio", name="Fouls").check()
     expect(page.locator("#nothing")).to_have_text("No fouls")
-    page.get_by_role("radio", name="All").check()
+    page.get_by_role("radio", name="All 1").check()
     press(page, "Correct a fact")
     page.get_by_role("radio", name="6 ball").check()
     in_dialog(page, "Correct it")

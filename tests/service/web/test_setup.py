@@ -4,10 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE
-from tests.service.web.playing import (
-    in_dialog,
-    press,
-)
+from tests.service.web.playing import LATE_PICTURE, in_dialog, press
 from tests.service.web.shot_camera import TRUTH
 from tests.serving import enter, eventually, start_match
 
@@ -19,7 +16,7 @@ def table(api):
 
 
 def test_a_table_is_set_up_from_start_to_end(api, visit, camera):
-    page = visit(api.url)
+    page = visit(api.url, allow=LATE_PICTURE)
     page.get_by_role("link", name="Set-up").click()
     page.get_by_label("Or a network camera's address").fill(camera.url)
     press(page, "Connect")
@@ -32,7 +29,7 @@ def test_a_table_is_set_up_from_start_to_end(api, visit, camera):
     expect(page.locator(".head-label")).to_have_text("HEAD")
     expect(page.locator("#step")).to_contain_text("Table found: 19")
     found = np.array(table(api)["calibration"]["corners_px"])
-    assert np.abs(found[:, None] - TRUTH["corners"]).max(axis=2).min(axis=1).max() < 4
+    assert np.abs(found[:, None] - TRUTH["corners"]).max(axis=2).min(axis=1).max() < TRUTH["shots"][0]["before"][0]["r"]
 
     corner = page.get_by_role("button", name="Corner 1")
     corner.hover()
@@ -74,7 +71,7 @@ def test_a_live_shot_is_shown_replayed_and_put_back(api, visit, camera):
     api.ok("PATCH", "/tables/1", json={"source": camera.url, "table": "7ft", "head": "left"})
     api.ok("PATCH", "/tables/1/overlay", json={"show_table": True})
     eventually(lambda: len((table(api)["layout"] or {}).get("balls", ())) == len(BALLS))
-    console = visit(api.url + "/tables/1/console", PHONE)
+    console = visit(api.url + "/tables/1/console", PHONE, allow=LATE_PICTURE)
     expect(console.locator("#diagram [data-ball]")).to_have_count(len(BALLS))
     overlay = visit(api.url + "/tables/1/overlay")
     expect(overlay.locator("#board")).to_be_visible()

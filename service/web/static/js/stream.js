@@ -110,10 +110,13 @@ async function obs() {
 startTablePage(async ({ overlay }) => {
   const inObs = await obs();
   const picture = livePicture(tableId);
-  const frame = h("iframe", { src: `${tablePath}/overlay?preview`, title: "Preview of the overlay", class: "layer" });
+  const frame = h("iframe", { src: `${tablePath}/overlay?preview`, title: "Preview of the overlay" });
   const logo = h("div");
   const tryFoul = button("Try the foul banner", () => frame.contentWindow.postMessage("foul"), { picture: "flag" });
   picture.element.append(frame);
+  // Laid out at 720p and shrunk: a browser won't set type as small as a phone's preview needs.
+  const fit = () => frame.style.setProperty("scale", picture.element.clientWidth / frame.offsetWidth);
+  new ResizeObserver(fit).observe(picture.element);
   fill($("#preview"), picture.element);
   fill($("#obs"), inObs);
   fill($("#options"), options(overlay, logo), tryFoul);

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { pairing } from "../lib/pairing.js";
 import { inOrder, pickBall } from "../lib/picker.js";
 import { putBack } from "../lib/put-back.js";
-import { wholeShot } from "../lib/rulings.js";
+import { isFilmed, wholeShot } from "../lib/rulings.js";
 import { ballsInPlay, kindsOf } from "../lib/score.js";
 import { tablePath } from "../lib/table-page.js";
 import { button, dialog } from "../lib/ui.js";
@@ -75,10 +75,8 @@ export function actionButtons({ match, lastStroke }, send) {
     menu("More", [
       ...applying.filter(isRare).map(([, action]) => action),
       !view.over && ["Set the position or the score", () => setPosition(match, send)],
-      lastStroke?.source === "camera" && [
-        "Put the balls back as before the last shot",
-        () => restore(match, lastStroke),
-      ],
+      lastStroke &&
+        isFilmed(lastStroke) && ["Put the balls back as before the last shot", () => restore(match, lastStroke)],
       ["Pair a phone", () => pairing(location.pathname).then((code) => dialog("Pair a phone", () => code))],
       ["New match", () => newMatch(match)],
       ["End the match", endMatch],

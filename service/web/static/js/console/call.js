@@ -2,21 +2,22 @@
 import { ball, ballRow, pin } from "../lib/balls.js";
 import { h, icon } from "../lib/dom.js";
 import { inOrder } from "../lib/picker.js";
-import { rulingCard, sentenceOf, verdictButtons, verdictChip } from "../lib/rulings.js";
+import { isFilmed, rulingCard, sentenceOf, verdictButtons, verdictChip } from "../lib/rulings.js";
 import { kindsOf } from "../lib/score.js";
 import { chip, linkButton, notice } from "../lib/ui.js";
 import { IN_HAND, theBall } from "../lib/words.js";
 
+const MOST_DRAWN = 7; // a group; on an open table the words say it better
+
 const reviewUrl = (match, item) => `/review/${match.id}?shot=${item.n}`;
 
-export function lastRuling(match, item, send) {
+export function lastRuling(match, item, plays, send) {
   if (!item) return h("div", { class: "ruling" }, h("p", { class: "sentence quiet" }, "No shot yet."));
   const replay =
-    item.source === "camera" &&
-    linkButton("Replay", reviewUrl(match, item), { picture: "replay", "aria-keyshortcuts": "R" });
+    isFilmed(item) && linkButton("Replay", reviewUrl(match, item), { picture: "replay", "aria-keyshortcuts": "R" });
   return rulingCard(
     item,
-    verdictButtons(item, (change) => send({ kind: "correction", id: item.n, ...change })),
+    verdictButtons(item, plays, (change) => send({ kind: "correction", id: item.n, ...change })),
     replay,
   );
 }
@@ -37,6 +38,7 @@ function placement({ name, what, where }) {
 }
 
 export function whatNext(view) {
+  const on = inOrder(kindsOf(view.on));
   const result = view.match_over
     ? `${view.match_winner} wins the match`
     : view.winner
@@ -46,7 +48,7 @@ export function whatNext(view) {
     ? [icon("trophy"), h("h2", { class: "name" }, result)]
     : [
         h("h2", { class: "name" }, view.is_break ? `${view.turn} to break` : `${view.turn} is on ${view.on_text}`),
-        !view.is_break && ballRow(inOrder(kindsOf(view.on)), { values: view.game === "snooker" }),
+        !view.is_break && on.length <= MOST_DRAWN && ballRow(on, { values: view.game === "snooker" }),
         view.ball_in_hand && chip(IN_HAND[view.ball_in_hand], "info", null),
         view.free_ball && chip("Free ball", "info", null),
         view.declared && said(view.declared),

@@ -88,16 +88,16 @@ export function diagram({
   const shape = (item) => (item.pin ? pinShape(item.pin) : ballShape(item.ball, { values: game === "snooker" }));
   const size = (item) => radius * (item.pin ? 1.6 : 1);
   const placed = (items) => items.filter((item) => item.mm);
-  const path = ([name, points]) =>
+  const line = (points, stroke, radii) =>
     svg("polyline", {
       points: points.map((point) => flip(point.slice(3))).join(" "),
       fill: "none",
-      stroke: ballColour(name),
-      "stroke-width": radius * 0.3,
+      stroke,
+      "stroke-width": radius * radii,
       "stroke-linejoin": "round",
       "stroke-linecap": "round",
-      opacity: 0.85,
     });
+  const path = ([name, points]) => [line(points, "#fff6", 0.36), line(points, ballColour(name), 0.2)];
   const pocketButton = (name) =>
     at(
       pocketMm(name, table),

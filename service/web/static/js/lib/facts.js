@@ -7,10 +7,15 @@ const hitBall = (event) => event.balls.find((name) => name !== "cue");
 
 export const firstContact = (events) => events.find(isCueContact);
 
-export const marginsOf = ({ events, near_misses }) =>
-  [...events.map((event) => event.margin), ...near_misses].filter(Boolean);
-
 const afterContact = (events) => events.slice(events.findIndex(isCueContact) + 1);
+
+/** The margins that a ruling could turn on: one at a cushion doesn't count if the rail was met without it. */
+export function marginsOf({ events, near_misses }) {
+  const railMet = afterContact(events).some(({ type, margin }) => type === "pocket" || (type === "cushion" && !margin));
+  return [...events.map((event) => event.margin), ...near_misses].filter(
+    (margin) => margin && !(railMet && margin.text.includes("cushion")),
+  );
+}
 
 export function factsOf(events) {
   const hits = events.filter(isCueContact).map(hitBall);

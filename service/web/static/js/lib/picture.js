@@ -1,7 +1,7 @@
 // The camera's picture, with a layer to draw on in the camera's own pixels.
 import { apiUrl } from "./api.js";
 import { h, redraw, svg } from "./dom.js";
-import { chip, emptyState, linkButton, notice } from "./ui.js";
+import { chip, emptyState, linkButton, loadingState, notice } from "./ui.js";
 
 const PAUSE_MS = 120; // between pictures: enough to follow play, at little cost to the referee
 const IDLE_MS = 500; // between looks at whether there is a picture to fetch
@@ -31,8 +31,7 @@ function cover(tableId, { status, message }) {
     const setUp = !location.pathname.endsWith("/setup") && linkButton("Set up a camera", `/tables/${tableId}/setup`);
     return emptyState("camera", "No camera", "Scoring by hand works in full.", setUp);
   }
-  if (status === "connecting")
-    return h("div", { class: "state" }, h("div", { class: "spinner" }), h("p", {}, "Connecting to the camera…"));
+  if (status === "connecting") return loadingState("Connecting to the camera…");
   return status === "offline" && emptyState("offline", "The camera is offline", message || "Trying again…");
 }
 

@@ -18,6 +18,9 @@ export const notice = (tone, ...content) =>
 export const emptyState = (picture, title, text, ...actions) =>
   h("div", { class: "state" }, icon(picture), h("h2", {}, title), text && h("p", {}, text), actions);
 
+export const loadingState = (text) =>
+  h("div", { class: "state", role: "status" }, h("div", { class: "spinner" }), h("p", {}, text));
+
 export function toast(text, tone = "bad") {
   const toasts = $("#toasts");
   const item = notice(tone, text);

@@ -12,7 +12,7 @@ export const GAMES = {
 export const RULES = { house: "House", wpa: "WPA", wpbsa: "WPBSA" };
 
 export const TABLE_SIZES = [
-  ["", "Automatic"],
+  ["", "Auto"],
   ["7ft", "7 ft"],
   ["8ft", "8 ft"],
   ["9ft", "9 ft"],

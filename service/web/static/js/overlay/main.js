@@ -3,6 +3,7 @@ import { apiUrl, get } from "../lib/api.js";
 import { shotClock } from "../lib/clock.js";
 import { diagram } from "../lib/diagram.js";
 import { $, fill, h, redraw } from "../lib/dom.js";
+import { isFilmed } from "../lib/rulings.js";
 import { followTable } from "../lib/socket.js";
 import { GAMES } from "../lib/words.js";
 import { showBanner, updateBanner } from "./banner.js";
@@ -75,7 +76,7 @@ function show(next) {
   state = next;
   draw();
   const foul = updateBanner(state.match);
-  if (foul && options.replay_fouls && foul.source !== "hand" && state.camera.recording !== "off")
+  if (foul && options.replay_fouls && isFilmed(foul) && state.camera.recording !== "off")
     startReplay(state.match.id, foul);
 }
 

@@ -19,14 +19,20 @@ function mark(event, radius, first) {
   );
 }
 
+// The light edge shows the 6's path on green cloth, and the 2's on blue.
+const edged = (name, points) => [
+  svg("polyline", { class: "path edge", points }),
+  svg("polyline", { class: "path", stroke: ballColour(name), points }),
+];
+
 /** Returns the drawing, and `showUpTo(t)`, which keeps it in step with the picture. */
 export function shotDrawing(shot, width) {
   const radius = shot.before?.find((each) => each.ball === "cue")?.radius_px ?? width * USUAL_RADIUS_SHARE;
   const line = (points) => points.map(([, x, y]) => `${x},${y}`).join(" ");
   const paths = Object.entries(shot.paths).map(([name, points]) => ({
     points,
-    ahead: svg("polyline", { class: "path ahead", stroke: ballColour(name), points: line(points) }),
-    behind: svg("polyline", { class: "path", stroke: ballColour(name) }),
+    ahead: svg("g", { class: "ahead" }, edged(name, line(points))),
+    behind: edged(name),
   }));
   const first = firstContact(shot.events);
   const marks = shot.events
@@ -46,7 +52,10 @@ export function shotDrawing(shot, width) {
       ),
     ],
     showUpTo(t) {
-      for (const { points, behind } of paths) behind.setAttribute("points", line(points.filter(([time]) => time <= t)));
+      for (const { points, behind } of paths) {
+        const travelled = line(points.filter(([time]) => time <= t));
+        for (const stroke of behind) stroke.setAttribute("points", travelled);
+      }
       for (const each of marks) each.element.classList.toggle("ahead", each.t > t);
     },
   };

@@ -2,9 +2,9 @@
 import { get } from "../lib/api.js";
 import { diagram } from "../lib/diagram.js";
 import { $, fill, h, redraw } from "../lib/dom.js";
-import { changeNotice, correct, enter, isPlay, wholeShot } from "../lib/rulings.js";
+import { changeNotice, correct, enter, isFilmed, isPlay, wholeShot } from "../lib/rulings.js";
 import { followTable } from "../lib/socket.js";
-import { button, emptyState, linkButton, notice, reporting, startPage } from "../lib/ui.js";
+import { button, emptyState, linkButton, loadingState, notice, reporting, startPage } from "../lib/ui.js";
 import { dateText, gameTitle, matchTitle } from "../lib/words.js";
 import { details } from "./details.js";
 import { shotPlayer } from "./player.js";
@@ -16,6 +16,7 @@ let items = [];
 let filter = "all";
 let selected = Number.parseInt(new URLSearchParams(location.search).get("shot"), 10);
 let changed = [];
+let shown; // the selected shot, with its layouts and paths
 let player = null;
 let hasCamera = false;
 
@@ -33,8 +34,8 @@ function heading() {
     h(
       "div",
       { class: "row" },
-      button("", () => move(-1), { picture: "back", key: "[", "aria-label": "Previous shot" }),
-      button("", () => move(1), { picture: "forward", key: "]", "aria-label": "Next shot" }),
+      button("", () => move(-1), { picture: "back", key: "[", class: "skip", "aria-label": "Previous shot" }),
+      button("", () => move(1), { picture: "forward", key: "]", class: "skip", "aria-label": "Next shot" }),
       changed.length > 0 && button("Undo", undo, { picture: "undo", key: "U" }),
       linkButton("Report", `/review/${match.id}/report`, { picture: "print" }),
       match.table && !match.ended && linkButton("Console", `/tables/${match.table}/console`, { picture: "flag" }),
@@ -43,48 +44,67 @@ function heading() {
 }
 
 function drawTimeline() {
-  const shown = listed();
+  const inTimeline = listed();
   const ids = changed.map(({ id }) => id);
   redraw($("#match"), [match.id, match.ended, ids.length > 0], heading);
   redraw($("#filters"), [items, filter], () => filterChoices(items, filter));
-  redraw($("#shots"), [shown, selected, ids], () =>
-    shown.map((item) =>
+  redraw($("#shots"), [inTimeline, selected, ids], () =>
+    inTimeline.map((item) =>
       shotCard(item, { selected: item.n === selected, changed: ids.includes(item.n) }, () => select(item.n)),
     ),
   );
   redraw(
     $("#nothing"),
-    [shown.length, filter],
-    () => shown.length === 0 && emptyState("table", FILTERS[filter].none ?? "No shot yet"),
+    [inTimeline.length, filter],
+    () => inTimeline.length === 0 && emptyState("table", FILTERS[filter].none ?? "No shot yet"),
   );
-  $("#shot").hidden = shown.length === 0;
+  $("#shot").hidden = inTimeline.length === 0;
 }
 
-function withoutRecording({ table, before, pins_before, paths }, source) {
-  const text =
-    source === "camera"
-      ? "There is no recording of this shot."
-      : "This shot was entered without a camera, so there is no recording of it.";
-  return [diagram({ table, game: match.game, balls: before ?? [], pins: pins_before, paths }), notice("info", text)];
+function withoutRecording(item) {
+  const { table, before, pins_before, paths } = item.shot;
+  if (!isFilmed(item) || !before) return emptyState("edit", "No recording", "This shot was entered without a camera.");
+  return [
+    diagram({ table, game: match.game, balls: before, pins: pins_before, paths }),
+    notice("info", "There is no recording of this shot, so this is what the camera saw."),
+  ];
+}
+
+async function openPlayer(item) {
+  player = { n: item.n };
+  const mine = player;
+  fill($("#player"), h("div", { class: "picture" }, loadingState("Cutting the clip…")));
+  try {
+    const clip = isFilmed(item) && (await get(`${path}/shots/${item.n}/clip`));
+    if (player !== mine) return;
+    Object.assign(player, clip ? shotPlayer(match.id, item.shot, clip) : { element: withoutRecording(item) });
+  } catch (error) {
+    mine.element = emptyState(
+      "warn",
+      "No clip",
+      error.message,
+      button("Try again", () => openPlayer(item)),
+    );
+  }
+  if (player !== mine) return;
+  fill($("#player"), player.element);
+  drawDetails();
+}
+
+function drawDetails() {
+  const decide = (change) => correct(match.id, shown.n, change).then(showChanges);
+  const hasClip = Boolean(player.seek);
+  redraw($("#details"), [shown, hasCamera, hasClip], () =>
+    details(match, shown, { plays: items, decide, seek: (t) => player.seek?.(t), hasClip, hasCamera }),
+  );
 }
 
 async function drawShot() {
-  const n = selected;
-  const item = await wholeShot(match.id, n);
-  if (player?.n !== n) {
-    const clip = item.source === "camera" && (await get(`${path}/shots/${n}/clip`).catch(() => null));
-    if (n !== selected) return;
-    player = {
-      n,
-      ...(clip ? shotPlayer(match.id, item.shot, clip) : { element: withoutRecording(item.shot, item.source) }),
-    };
-    fill($("#player"), player.element);
-  }
-  if (n !== selected) return;
-  const decide = (change) => correct(match.id, n, change).then(showChanges);
-  redraw($("#details"), [item, hasCamera], () =>
-    details(match, item, { decide, seek: (t) => player.seek?.(t), hasClip: Boolean(player.seek), hasCamera }),
-  );
+  const item = await wholeShot(match.id, selected);
+  if (item.n !== selected) return;
+  shown = item;
+  if (player?.n !== item.n) openPlayer(item);
+  drawDetails();
 }
 
 async function select(n) {

@@ -3,7 +3,7 @@ import { apiUrl } from "../lib/api.js";
 import { $, fill, h, icon, svg } from "../lib/dom.js";
 import { firstContact } from "../lib/facts.js";
 import { pixelBox } from "../lib/picture.js";
-import { button, checkbox, choices } from "../lib/ui.js";
+import { button, checkbox, choices, toast } from "../lib/ui.js";
 import { eventText } from "../lib/words.js";
 import { shotDrawing } from "./drawing.js";
 import { zoomer } from "./zoom.js";
@@ -83,7 +83,9 @@ export function shotPlayer(matchId, shot, clip) {
     still.hidden = true;
     if (index === frames.length - 1) video.currentTime = 0;
     // Pausing before play has begun rejects the promise, and is no fault.
-    video.play().catch((error) => error.name === "AbortError" || Promise.reject(error));
+    video
+      .play()
+      .catch((error) => error.name === "AbortError" || toast("The clip can't be played. Stepping still works."));
   }
 
   function applyChoices() {

@@ -2,7 +2,7 @@
 import { api, get } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { tablePath } from "../lib/table-page.js";
-import { ask, button, field, form, notice } from "../lib/ui.js";
+import { ask, button, field, form, notice, toast } from "../lib/ui.js";
 import { heading, save, saving } from "./step.js";
 
 function facts({ status, size_wh, fps }) {
@@ -26,7 +26,8 @@ function removeTable() {
 }
 
 export async function cameraStep({ settings }) {
-  const cameras = await get("/cameras");
+  let cameras = await get("/cameras");
+  let chosen = settings.source;
   const list = h("div", { class: "stack tight" });
   const status = h("div", { class: "stack" });
   const address = h("input", {
@@ -61,6 +62,12 @@ export async function cameraStep({ settings }) {
       }),
     );
   };
+  const drawList = () => redraw(list, [chosen, cameras], () => sources(chosen));
+  async function lookAgain() {
+    cameras = await get("/cameras");
+    if (cameras.length === 0) toast("No USB camera is plugged in to the computer that runs cueref.", "info");
+    drawList();
+  }
   return {
     content: [
       heading(
@@ -68,9 +75,8 @@ export async function cameraStep({ settings }) {
         "It should see the whole table, with all six pockets, from as high as you can mount it.",
       ),
       field("The table's name", saving(h("input", { name: "name", value: settings.name, maxlength: 40 }))),
-      cameras.length === 0 &&
-        h("p", { class: "quiet small" }, "No USB camera is plugged in. Plug one in and reload this page."),
       list,
+      button("Look for a USB camera", lookAgain, { picture: "zoom" }),
       connect,
       status,
       h(
@@ -81,7 +87,8 @@ export async function cameraStep({ settings }) {
       ),
     ],
     update({ settings, camera }) {
-      redraw(list, [settings.source], () => sources(settings.source ?? null));
+      chosen = settings.source;
+      drawList();
       redraw(status, { status: camera.status, size_wh: camera.size_wh, fps: Math.round(camera.fps ?? 0) }, facts);
     },
   };

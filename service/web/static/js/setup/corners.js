@@ -2,8 +2,9 @@
 import { pointIn } from "../lib/diagram.js";
 import { fill, h, svg } from "../lib/dom.js";
 
-const LENS_PX = 180; // the magnifier's side on the screen
-const LENS_SHARE = 0.035; // of the picture's width, seen in the magnifier
+const LENS_PX = 280; // the magnifier's side on the screen
+const LENS_SHARE = 0.11; // of the picture's width: a corner lies in a pocket, so the cushions beyond it must show
+const LENS_SHIFT = 0.2; // of its side: the corner is set off the middle, to show more of them
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const firstGuess = ([width, height]) =>
@@ -26,17 +27,18 @@ function magnifier(picture) {
   function show(corners, index, [width, height]) {
     const [x, y] = corners[index];
     const zoom = LENS_PX / (width * LENS_SHARE);
-    const middle = LENS_PX / 2;
+    const opposite = corners[(index + 2) % 4];
+    const [left, top] = [x, y].map((value, axis) => LENS_PX * (0.5 + LENS_SHIFT * Math.sign(value - opposite[axis])));
     pen.clearRect(0, 0, LENS_PX, LENS_PX);
     if (picture.image.naturalWidth)
-      pen.drawImage(picture.image, middle - (x + 0.5) * zoom, middle - (y + 0.5) * zoom, width * zoom, height * zoom);
+      pen.drawImage(picture.image, left - (x + 0.5) * zoom, top - (y + 0.5) * zoom, width * zoom, height * zoom);
     pen.beginPath();
     for (const [toX, toY] of [corners.at(index - 1), corners[(index + 1) % 4]]) {
-      pen.moveTo(middle, middle);
-      pen.lineTo(middle + (toX - x) * zoom, middle + (toY - y) * zoom);
+      pen.moveTo(left, top);
+      pen.lineTo(left + (toX - x) * zoom, top + (toY - y) * zoom);
     }
-    pen.moveTo(middle + 5, middle);
-    pen.arc(middle, middle, 5, 0, 2 * Math.PI);
+    pen.moveTo(left + 5, top);
+    pen.arc(left, top, 5, 0, 2 * Math.PI);
     pen.strokeStyle = "#f5c451";
     pen.lineWidth = 1.5;
     pen.stroke();

@@ -8,7 +8,7 @@ import { cornerEditor } from "./corners.js";
 import { heading, save, saving } from "./step.js";
 
 const HEADS = [
-  ["", "Automatic"],
+  ["", "Auto"],
   ["left", "Left"],
   ["right", "Right"],
   ["top", "Top"],
