@@ -45,7 +45,7 @@ class Sight:
     head_known: bool = True
     span: tuple[float, float] | None = None  # when the last stroke began and ended
     guessed: frozenset[str] = frozenset()  # balls that the referee named, because the camera could not
-    unproven: frozenset[str] = frozenset()  # balls that turned up against the record, and have not moved since
+    unproven: frozenset[str] = frozenset()  # balls that turned up against the record, and have not been played at
     other_turns: tuple[Turn, ...] = ()  # who may be at the table, if the last ruling was wrong
     movable: frozenset[str] = frozenset()  # balls that may be handled until the next stroke
     handled: bool = False  # since the last stroke
@@ -73,6 +73,7 @@ class State:
     sight: Sight = Sight()
     is_break: bool = True
     joined: bool = False  # the game was under way when it was first seen
+    turns_sure: bool = True  # no shot of this game may have been given to the wrong player
     strokes: int = 0
     last: Last | None = None
     placements: tuple[Placement, ...] = ()

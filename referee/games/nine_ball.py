@@ -44,6 +44,8 @@ class NineBall(Game):
         return outcome.because(Reason.NINE_POTTED).won_by(state.player) if spot else outcome
 
     def unheard_excuse(self, state: State, shot: Shot, fouls: Collection[Reason]) -> str | None:
+        if shot.by_camera and not state.turns_sure and state.fouls[self.side(state)] == LOSING_FOULS - 1:
+            return "an earlier shot was in doubt, so it may not be this player's third foul"
         possible = state.may_push_out and shot.source != "person" and WAIVED_BY_PUSH_OUT.issuperset(fouls)
         return "it may have been a push out" if possible else None
 

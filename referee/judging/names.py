@@ -31,7 +31,10 @@ def _alike(rack: tuple[str, ...], bare: str) -> tuple[str, ...]:
 
 
 def name_balls(game: Game, state: State, seen: Mapping[str, Point | None]) -> Naming:
-    """By name where that is certain, else by where the ball lay, else by what is left."""
+    """By name where that is certain, else by where the ball lay, else by what is left.
+
+    When more balls look alike than the set has, the last ones in `seen` go without.
+    """
     names = {name: name for name in seen if name in game.rack and "#" not in name}
     free = [ball for ball in state.balls if ball not in names]
     options = {name: could_be(game, name) for name in seen if name not in names and name != "cue"}
@@ -58,7 +61,14 @@ def name_balls(game: Game, state: State, seen: Mapping[str, Point | None]) -> Na
         if back := [ball for ball in _alike(game.rack, bare_name(name)) if ball not in names.values()]:
             names[name] = name if name in back else back[-1]
             guessed |= {names[name]} if len(set(map(bare_name, back))) > 1 else set()
+        elif twin := _later_twin(name, list(seen), names):
+            names[name] = names.pop(twin)
     return Naming(names, guessed & {ball for name, ball in names.items() if name != ball})
+
+
+def _later_twin(name: str, seen: list[str], names: Mapping[str, str]) -> str | None:
+    later = reversed(seen[seen.index(name) + 1 :])
+    return next((other for other in later if "#" in names.get(other, "") and bare_name(other) == bare_name(name)), None)
 
 
 def balls_in(game: Game, events: Iterable[Event]) -> list[str]:

@@ -8,7 +8,7 @@ from referee.geometry import outside_by, places_of
 from referee.judging.course import finished
 from referee.judging.step import Step, step_to, what_follows
 from referee.reasons import FOULS, Reason
-from referee.shots import Contact, Shot
+from referee.shots import Shot
 from referee.state import Last, Sight, State
 from referee.stroke import SLACK_MM, Allowance, Stroke, read_stroke
 from referee.wording import ZONES
@@ -73,11 +73,10 @@ def _settled(game: Game, before: State, stroke: Stroke, outcome: Outcome, fouled
 
 
 def _left(state: State, stroke: Stroke) -> Sight:
-    """The table as the stroke left it. A ball that has been hit is surely there."""
+    """The table as the stroke left it. A ball that a player went for is surely there."""
     shot, sight = stroke.shot, state.sight
     up = {*state.balls, "cue"} - {*stroke.gone, *(["cue"] * stroke.lost_cue)}
     places = {ball: point for ball, point in places_of(shot.after).items() if ball in up}
-    hit = {ball for event in shot.events if isinstance(event, Contact) for ball in event.balls}
     return Sight(
         places=places,
         left=places,
@@ -87,7 +86,7 @@ def _left(state: State, stroke: Stroke) -> Sight:
         head_known=sight.head_known,
         span=None if shot.start is None or shot.end is None else (shot.start, shot.end),
         guessed=sight.guessed & up,
-        unproven=(sight.unproven & up) - hit,
+        unproven=(sight.unproven & up) - set(stroke.first),
     )
 
 

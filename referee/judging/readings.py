@@ -10,11 +10,12 @@ from referee.geometry import SAME_PLACE_RADII, places_of
 from referee.judging.names import balls_in, could_be, name_balls
 from referee.racks import apex_of
 from referee.reasons import Reason
-from referee.shots import Contact, OffTable, PocketName, Point, Pot, Shot, bare_name
+from referee.shots import Ball, Contact, OffTable, PocketName, Point, Pot, Shot, bare_name
 from referee.state import State
 from referee.stroke import SLACK_MM, Allowance
 from referee.wording import ball_label, balls_label, listed
 
+SURE_NAME = 0.8  # with no record to check it against, a ball named less surely than this may be another, or chalk
 FAINT_WEIGHT = 0.15  # players usually play lawfully, so a rival under this can excuse a foul but not accuse
 
 _UNSEEN = {"contact": "the contact was not seen", "gap": "some frames are missing", "end": "the end was not seen"}
@@ -64,14 +65,14 @@ def read(game: Game, state: State, shot: Shot) -> Reading:
     strangers = {name: f"unknown#{name}" for name in (*laid, *involved) if name not in naming.names}
     named = shot.renamed(naming.names | strangers)
     kinds = {ball: could_be(game, name) for name, ball in naming.names.items() if bare_name(name) != bare_name(ball)}
-    shapeless = {ball for name, ball in naming.names.items() if joining and bare_name(name) == "unknown"}
+    shaky = {naming.names.get(ball.ball) for ball in shot.before or () if joining and _is_shaky(ball)}
     sight = replace(
         state.sight,
         places=state.sight.places if shot.before is None else places_of(named.before),
         pins=shot.pins_before or state.sight.pins,
         head_known=shot.head_known,
         guessed=(state.sight.guessed | naming.guessed).intersection(kinds),
-        unproven=state.sight.unproven | {*came, *shapeless},
+        unproven=state.sight.unproven | {*came, *up.intersection(shaky)},
     )
     doubts = [_UNSEEN[part] for part in shot.unseen]
     excused = _UNWATCHED if {"contact", "gap"} & set(shot.unseen) else _UNFINISHED if shot.unseen else frozenset()
@@ -94,6 +95,10 @@ def rivals(game: Game, state: State, shot: Shot, main: Reading, went_badly: bool
     yield from _misnamed(game, state, main) if went_badly else ()
     yield from _other_tables(game, state, main, went_badly)
     yield from _other_measures(game, main, went_badly)
+
+
+def _is_shaky(ball: Ball) -> bool:
+    return bare_name(ball.ball) == "unknown" or (ball.confidence is not None and ball.confidence < SURE_NAME)
 
 
 def _deciding(shot: Shot) -> list[str]:
@@ -145,7 +150,7 @@ def _swapped(game: Game, main: Reading, one: str, other: str, reason: str) -> Re
 
 
 def _other_tables(game: Game, recorded: State, main: Reading, went_badly: bool) -> Iterator[Reading]:
-    state, involved = main.state, set(balls_in(game, main.shot.events))
+    state, involved = main.state, set(_deciding(main.shot))
     if main.came or main.missing:
         names = dict(zip(main.came, main.missing, strict=False))
         balls = game.in_order({*recorded.balls, *(involved - set(names))})

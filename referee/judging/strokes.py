@@ -145,6 +145,7 @@ def _decide(game: Game, shot: Shot, tried: list[Tried]) -> Step:
     turns = [each.step.state.turn for each in (tried[0], *others)]
     if tried[0].reading.doubts or (step.ruling.review and not others):
         turns += [Turn(reading.state.player), Turn(reading.state.next_player)]
+        turns += [Turn(reading.state.player, on_colour=True)] * (game.setup.game == "snooker" and not step.ruling.foul)
     return replace(step, state=suspecting(game, step.state, *turns)).warned(*reading.notes)
 
 

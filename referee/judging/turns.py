@@ -41,6 +41,8 @@ def shooters_turns(game: Game, state: State, shot: Shot, turns: list[Turn]) -> t
 
 def suspecting(game: Game, state: State, *turns: Turn) -> State:
     """Keeps these in mind for the next stroke, if they would put another ball on."""
+    if state.turns_sure and any(turn.player != state.player for turn in turns):
+        state = replace(state, turns_sure=False)
     on = game.on(state)
     others = [turn for turn in turns if not state.over and game.on(state.handed_to(turn)) != on]
     if not others:

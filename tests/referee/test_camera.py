@@ -194,6 +194,14 @@ def test_a_video_may_start_mid_rack():
     assert match.view().on == ("7",)
 
 
+@pytest.mark.parametrize(("confidence", "foul"), [(0.5, False), (0.99, True)])
+def test_a_game_joined_late_rests_no_foul_on_a_doubtful_low_ball(confidence, foul):
+    shot = seen("hit 6, pot 6", spread("2", "6", "9"))
+    before = tuple(ball.model_copy(update={"confidence": confidence}) for ball in shot.before)
+    ruling = new_match("9-ball").append(shot.model_copy(update={"before": before})).ruled.ruling
+    assert (ruling.foul, ruling.review) == (foul, not foul)
+
+
 def test_8_ball_joined_on_the_8_can_be_won():
     assert rule(new_match("8-ball"), "hit 8, pot 8", spread("8", "9", "10")).winner == "A"
 
@@ -347,12 +355,25 @@ def test_an_opening_foul_in_skittles_is_not_sure_when_the_start_was_only_guessed
     assert (ruling.foul, ruling.review) == (True, True)
 
 
+@pytest.mark.parametrize("doubted", [False, True])
+def test_a_third_foul_is_for_review_if_the_turns_were_ever_in_doubt(nine_ball, doubted):
+    rule(nine_ball, "hit 2, rail 2", NINE, rivals=[rival("hit 2, pot 2")] * doubted)
+    rulings = [rule(nine_ball, "hit 2", NINE | {"cue": (400, 700 + 100 * n)}) for n in range(5)]
+    assert (rulings[-1].winner, rulings[-1].review) == ("A", doubted)
+
+
 def test_the_cameras_numbers_for_the_reds_may_change():
     match = new_match("snooker")
     rule(match, "hit red#1", SNOOKER, table=SNOOKER_TABLE)
     table = without(SNOOKER, "red#1") | {"red#31": SNOOKER["red#1"]}
     ruling = rule(match, "hit red#31, pot red#31", table, table=SNOOKER_TABLE)
     assert (ruling.points, ruling.review, ruling.warnings) == (1, False, ())
+
+
+def test_a_sixteenth_red_is_still_a_red():
+    reds = {f"red#{n}": (900 + 100 * n, 1500) for n in range(1, 17)}
+    ruling = rule(new_match("snooker"), "hit red#16, pot red#16", SNOOKER | reds, table=SNOOKER_TABLE)
+    assert (ruling.points, ruling.review) == (1, False)
 
 
 def test_a_ball_that_vanishes_kills_nobody():
