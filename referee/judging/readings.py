@@ -19,8 +19,10 @@ SURE_NAME = 0.8  # with no record to check it against, a ball named less surely 
 FAINT_WEIGHT = 0.15  # players usually play lawfully, so a rival under this can excuse a foul but not accuse
 
 _UNSEEN = {"contact": "the contact was not seen", "gap": "some frames are missing", "end": "the end was not seen"}
-_UNFINISHED = frozenset({Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.NO_SCORE})
-_UNFINISHED |= {Reason.PIN_SNOOKER}
+# The fouls that a missing end could explain, and those that missing frames anywhere could.
+_UNFINISHED = frozenset(
+    {Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.NO_SCORE, Reason.PIN_SNOOKER}
+)
 _UNWATCHED = _UNFINISHED | {Reason.WRONG_BALL, Reason.INSIDE_KITCHEN, Reason.MISPLACED}
 _TURNED: dict[PocketName, PocketName] = {
     "head-left": "foot-right",
@@ -45,9 +47,8 @@ class Reading:
     def notes(self) -> list[str]:
         changes = [f"found {balls_label(self.came)}"] * bool(self.came)
         changes += [f"no sign of {balls_label(self.missing)}"] * bool(self.missing)
-        return [f"The game now follows the table, which differed from the record: {'; '.join(changes)}."] * bool(
-            changes
-        )
+        note = f"The game now follows the table, which differed from the record: {'; '.join(changes)}."
+        return [note] if changes else []
 
 
 def read(game: Game, state: State, shot: Shot) -> Reading:
