@@ -2,9 +2,12 @@
 
 import sys
 import tempfile
+import threading
+import time
 import webbrowser
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,9 +16,15 @@ from service.analysis_options import AnalysisOptions
 from service.cli.progress import progress_bars
 from service.printable import printable
 
+if TYPE_CHECKING:
+    from service.live.service import Service
+    from service.live.table import LiveTable
+
 VIDEO = Path(sample_videos.__file__).parent / "9-ball.mp4"
 PLAYERS = ("Ana", "Bo")
 TABLE_SIZE = "9ft"
+LOOK_EVERY_S = 1.0
+BETWEEN_RACKS_S = 6.0  # time to read the result
 
 
 def register(app: typer.Typer) -> None:
@@ -72,13 +81,32 @@ def _show_pages(port: int, browser: bool) -> None:
         tempfile.TemporaryDirectory(prefix="cueref-demo-", ignore_cleanup_errors=True) as folder,
         serving(Config(data=Path(folder), port=port, tables=(table,))) as running,
     ):
-        running.service.feed.listen(_print_ruling)
+        service = running.service
+        service.feed.listen(_print_ruling)
+        threading.Thread(target=_keep_playing, args=(service, service.table(table.id)), daemon=True).start()
         console = f"{running.url}/tables/{table.id}/console"
         print(f"A rendered rack of 9-ball is being played. Watch it at {console}")
         print("Nothing is kept. Press Ctrl+C to stop.", flush=True)
         if browser:
             webbrowser.open(console)
         running.wait()
+
+
+def _keep_playing(service: "Service", table: "LiveTable") -> None:
+    """Plays the rack again until the match is over, so that there is time to see every page at work."""
+    from service.live.settings import TableSettings
+
+    def is_between_racks() -> bool:
+        state = table.state()
+        view = state.match.state if state.match else None
+        return state.camera.status == "ended" and view is not None and not view.match_over
+
+    while True:
+        time.sleep(LOOK_EVERY_S)
+        if is_between_racks():
+            time.sleep(BETWEEN_RACKS_S)
+            for source in (None, str(VIDEO)):
+                service.store.write(partial(table.set_up, TableSettings(source=source)))
 
 
 def _print_ruling(_table: str, message: dict[str, Any]) -> None:

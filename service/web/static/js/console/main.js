@@ -64,7 +64,8 @@ function drawMatch(match) {
   const lastStroke = log.plays.findLast(
     (item) => item.shot.kind === "stroke" && item.ruling.game_number === view.game_number,
   );
-  const byHand = state.camera.status !== "online" || !state.calibration;
+  const { status } = state.camera;
+  const byHand = status === "online" ? !state.calibration : status !== "connecting";
   redraw($("#score"), view, () => scoreboard(match));
   redraw($("#next"), view, whatNext);
   redraw($("#ruling"), [match.id, shown, lastStroke?.n], () => lastRuling(match, shown, log.plays, send));

@@ -13,10 +13,13 @@ const COLOURS = {
   black: "#15171c",
 };
 const UNKNOWN = "#7b8999";
+const SURE = 0.8; // a name with less confidence is worth a person's look
 
 export const SNOOKER_VALUES = { red: 1, yellow: 2, green: 3, brown: 4, blue: 5, pink: 6, black: 7 };
 
 export const baseName = (name) => name.split("#")[0];
+
+export const hasSureName = ({ confidence }) => (confidence ?? 1) >= SURE;
 
 export function ballColour(name) {
   const base = baseName(name);
@@ -47,8 +50,8 @@ const SHADING = svg(
     [1, "#0000008c"],
   ]),
   gradient({ id: "lamp", r: 0.75 }, [
-    [0, "#ffffff14"],
-    [0.5, "#00000000"],
+    [0, "#00000000"],
+    [0.45, "#0000000a"],
     [1, "#00000047"],
   ]),
 );

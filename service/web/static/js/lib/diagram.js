@@ -6,7 +6,7 @@ export const NINE_FOOT = { length_mm: 2540, width_mm: 1270, ball_radius_mm: 28.6
 export const POCKETS = ["head-left", "side-left", "foot-left", "head-right", "side-right", "foot-right"];
 
 const RAIL = 0.052; // of the length: cushion and wood together
-const BALL = 0.0165; // of the length: larger than life, so that a number can be read on a phone
+const BALL = 0.018; // of the length: larger than life, so that a number can be read on a phone
 const BAULK = 0.2065; // of the length: where a snooker table's baulk line is
 const D_RADIUS = 0.164; // of the width
 

@@ -1,6 +1,6 @@
 // "Put the balls back": ghosts of an earlier layout on the live picture, each green once its ball is in place.
 import { post } from "./api.js";
-import { ball, ballShape, baseName } from "./balls.js";
+import { ball, ballShape, baseName, hasSureName } from "./balls.js";
 import { h, redraw, svg } from "./dom.js";
 import { livePicture } from "./picture.js";
 import { correct, enter, isPlay } from "./rulings.js";
@@ -12,10 +12,12 @@ const LABEL_RADII = 1.1; // the size of the drawn ball that says which one belon
 
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-const isInPlace = (ghost, balls, radiusMm) =>
-  balls.some(
-    (seen) => baseName(seen.ball) === baseName(ghost.ball) && distance(seen.mm, ghost.mm) <= IN_PLACE_RADII * radiusMm,
-  );
+/** The camera may misname a ball, so only one that is surely another of the `wanted` is the wrong ball. */
+function isInPlace(ghost, wanted, balls, radiusMm) {
+  const isNamed = (seen, { ball: name }) => baseName(seen.ball) === baseName(name);
+  const isAnother = (seen) => !isNamed(seen, ghost) && hasSureName(seen) && wanted.some((each) => isNamed(seen, each));
+  return balls.some((seen) => distance(seen.mm, ghost.mm) <= IN_PLACE_RADII * radiusMm && !isAnother(seen));
+}
 
 function ghostShape({ ball: name, px: [x, y], radius_px: radius, placed }) {
   const label = svg(
@@ -66,7 +68,7 @@ export async function putBack(match, balls) {
         ball: ghost.ball,
         px: px[index],
         radius_px: radius_px[index],
-        placed: isInPlace(ghost, state.layout?.balls ?? [], state.calibration?.ball_radius_mm),
+        placed: isInPlace(ghost, wanted, state.layout?.balls ?? [], state.calibration?.ball_radius_mm),
       }));
       redraw(picture.layer, ghosts, () => ghosts.map(ghostShape));
       redraw(status, ghosts, progress);

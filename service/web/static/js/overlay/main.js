@@ -73,6 +73,7 @@ function draw() {
 }
 
 function show(next) {
+  if (next.last_shot?.n !== state?.last_shot?.n) stopReplay();
   state = next;
   draw();
   const foul = updateBanner(state.match);
@@ -99,11 +100,8 @@ followTable(table, {
     draw();
     delayed(() => show(next));
   },
-  onStroke: () =>
-    delayed(() => {
-      stopReplay();
-      showBanner();
-    }),
+  // With ball in hand, what begins is the player fetching the cue ball, and the replay can run on.
+  onStroke: () => delayed(() => state.match?.state?.ball_in_hand || stopReplay()),
 });
 
 // For the loader, which holds this page in a frame.

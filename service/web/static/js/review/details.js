@@ -18,10 +18,11 @@ function evidence({ shot, ruling }) {
   const margins = marginsOf(shot);
   return [
     ruling && part("The rule", h("p", {}, `${capital(ruling.rule)} (${RULES[ruling.preset]} rules)`)),
-    margins.length > 0 &&
+    shot.before &&
       part(
         "The margin",
         margins.map(({ text }) => h("p", {}, capital(text))),
+        margins.length === 0 && h("p", { class: "quiet" }, "No split hit or near miss was measured."),
       ),
     shot.rivals.length > 0 &&
       part(

@@ -1,6 +1,6 @@
 // The ball set, and the name of each ball in view.
 import { post } from "../lib/api.js";
-import { ball, ballLabel, ballShape, baseName } from "../lib/balls.js";
+import { ball, ballLabel, ballShape, baseName, hasSureName } from "../lib/balls.js";
 import { h, redraw, svg } from "../lib/dom.js";
 import { BALL_SETS, pickBall } from "../lib/picker.js";
 import { tablePath } from "../lib/table-page.js";
@@ -13,7 +13,6 @@ const SETS = [
   ["english", "Reds and yellows"],
   ["skittles", "Skittle pins"],
 ];
-const SURE = 0.8; // a name with less confidence is worth a person's look
 const BADGE_SHARE = 0.013; // of the picture's width: the radius of a ball's name
 
 export function ballsStep(first) {
@@ -71,7 +70,7 @@ export function ballsStep(first) {
           name: baseName(seen.ball),
           px: seen.px.map(Math.round),
           radius: Math.round(seen.radius_px),
-          sure: (seen.confidence ?? 1) >= SURE,
+          sure: hasSureName(seen),
         }))
         .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
       redraw(list, [balls, ballSet], () => named(balls));
