@@ -11,7 +11,7 @@ from vision.explain.exits import MOUTH_RADII, ROLLING_MM_S2
 from vision.explain.pins import PinChange, fellings, follow_pins
 from vision.explain.roll import Roll
 from vision.explain.story import Story
-from vision.explain.strokes import Stroke, find_stroke, is_held
+from vision.explain.strokes import HELD_S, Stroke, find_stroke, is_held
 from vision.explain.suspicions import suspicions
 from vision.explain.timing import has_gap
 from vision.roster import Roster
@@ -73,9 +73,11 @@ class Report:
         if self.stroke or len(self._handled) != 1:
             return None
         roll = self._handled[0]
-        return roll if roll.before and roll.exit and not is_held(roll) else None
+        return roll if roll.before and roll.exit and not is_held(roll) and not self._story.hand_near(roll) else None
 
     def _is_known(self, roll: Roll) -> bool:
+        if self._struck and roll.after is None and roll.start < self._struck[0].start + HELD_S:
+            return False  # it went with the bridge hand
         return any(piece and piece.trusted for piece in (roll.before, roll.after))
 
     def _layout(self, done: list[Roll], pins_done: list[PinChange], suffix: str) -> dict[str, object]:
@@ -84,7 +86,7 @@ class Report:
         for roll in self._struck + self._handled:
             if roll not in done and (roll.before or roll in self._struck):
                 places[roll.name] = roll.mm[0]
-            elif roll in done and (roll.after or roll.is_lost and roll in self._struck):
+            elif roll in done and (roll.after or (roll.is_lost and roll in self._struck)):
                 places[roll.name] = roll.mm[-1]
         changes = [felling.change for felling in self._felled] + self._pins_handled
         pins = self._pins + [
@@ -107,7 +109,11 @@ class Report:
         account = Narrator(stroke, self._story, self._felled, self._calibration).account()
         begun_unseen = stroke.start < self._recording.view_began + self._story.step_s
         fields = self._layout([], [], "before") | self._layout(stroke.rolls, [f.change for f in self._felled], "after")
-        objects = [piece.mm for piece in self._recording.pieces if piece.kind == "ball" and piece.name != "cue"]
+        objects = [
+            piece.mm
+            for piece in self._recording.pieces
+            if piece.kind == "ball" and piece.name != "cue" and piece.trusted
+        ]
         fields["racked"] = is_racked(np.array(objects).reshape(-1, 2), self._calibration)
         # A cue ball that was already rolling may have hit a ball before the view began, unless they are all racked.
         contact_seen = stroke.contact_seen and (fields["racked"] or not begun_unseen)
@@ -174,7 +180,8 @@ class Report:
         fields = self._layout(self._struck, felled, "before")
         fields |= self._layout(self._struck + self._handled, felled + self._pins_handled, "after")
         times = [event.t or 0.0 for event in events] + [roll.stop(PATH_STEP_MM) for roll in self._handled]
-        start = max(min(times), self.stroke.start or 0.0) if self.stroke else min(times)
+        lifted = [event.t or 0.0 for event, roll in zip(events, self._handled, strict=False) if roll.before]
+        start = max(min(lifted or times), (self.stroke and self.stroke.start) or 0.0)
         fields |= {
             "kind": "handling",
             "start": round(start, 3),

@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import count
 
 from models.naming import Appearance, BallNamer, Naming, Palette
-from referee.shots import Rival
+from referee.shots import Rival, bare_name
+from referee.wording import ball_label
 from vision.explain.roll import Roll
 from vision.explain.story import Story
 from vision.explain.strokes import is_held, runs_free
-from vision.explain.words import bare_name, spoken
 from vision.tracking.pieces import Piece
 
 VAGUE = {"solid", "stripe", "unknown"}
@@ -66,7 +66,7 @@ class Roster:
                 if other != bare_name(name) and chance > least and "cue" not in (name, other):
                     twin = f"{other}#99" if other in self._repeating else other
                     renames = {name: twin} | ({twin: name} if twin in names else {})
-                    reason = f"what was taken for {spoken(name)} may be {spoken(twin)}"
+                    reason = f"what was taken for {ball_label(name)} may be {ball_label(twin)}"
                     doubts[frozenset((name, twin))] = Rival(weight=round(chance, 2), reason=reason, renames=renames)
         return sorted(doubts.values(), key=lambda rival: -rival.weight)[:MOST_NAME_RIVALS]
 
@@ -91,11 +91,12 @@ class Roster:
 
     def _recognise_cue(self, story: Story, pieces: dict[Roll, Piece]) -> None:
         """A stripe showing only its white looks like the cue ball, but players don't strike it."""
-        first = next((roll for roll in pieces if roll.before and runs_free(roll, story.bed.radius_mm, 2.0)), None)
+        movers = sorted((roll for roll in pieces if roll.before), key=lambda roll: roll.start + roll.unsure_s)
+        first = next((roll for roll in movers if runs_free(roll, story.bed.radius_mm, 2.0)), None)
         if (
             first is None
             or is_held(first)
-            or any(pieces[roll].name == "cue" and roll.start < first.start + 0.3 for roll in pieces)
+            or any(pieces[roll].name == "cue" and _sets_off_by(roll, first, 2 * story.step_s) for roll in pieces)
         ):
             return
         mover = pieces[first]
@@ -104,3 +105,8 @@ class Roster:
             for other in story.resting + list(pieces.values()):
                 other.name = mover.name if other.name == "cue" else other.name
             mover.name = "cue"
+
+
+def _sets_off_by(roll: Roll, first: Roll, seconds: float) -> bool:
+    """Whether it may have been the first to move, or was hidden when it did."""
+    return not roll.before or is_held(roll) or roll.start + roll.unsure_s < first.start + first.unsure_s + seconds

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,9 @@ from vision.roster import Roster
 from vision.settings import TableProfile, WatchSettings
 from vision.steadying import steadied
 from vision.table import Calibration, NoTable, ViewCheck, calibrate, head_end, resized_for_balls
+from vision.tracking.canvas import Canvas
 from vision.tracking.survey import Surveyor
+from vision.tracking.tracker import SURE_SCORE
 from vision.video import Frame, VideoFile
 
 __all__ = ["TableProfile", "TableWatcher", "WatchSettings", "Watched", "watch_video"]
@@ -25,6 +28,8 @@ SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs
 SLOWEST_SEARCH_S = 2.0
 BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
+MOST_SEARCHES_AGAIN = 5
+TABLE_FOUND = "The table is in view."
 CAMERA_MOVED = "The camera moved; the table was found again."
 GAP_S = 0.5  # missing frames worth telling the operator of
 
@@ -72,6 +77,9 @@ class TableWatcher:
             return observations + self._begin(frame, self.calibration, "view_back", "The table is in view again.")
         if self._moved and self._play.is_idle:
             return observations + self._begin(frame, self._moved, "camera_moved", CAMERA_MOVED)
+        doubtful = self._play.calibration.doubtful and self._searches < MOST_SEARCHES_AGAIN
+        if doubtful and frame.t > self._next_search_t + SLOWEST_SEARCH_S and self._play.is_idle:
+            self._look_again(frame)
         steady = steadied(frame, self._play.calibration, self._moved) if self._moved else frame
         observations += [self._in_context(observation) for observation in self._play.feed(steady)]
         if not self._moved and any(isinstance(observation, ShotSeen) for observation in observations):
@@ -129,10 +137,21 @@ class TableWatcher:
         except NoTable as refusal:
             self.refusal = str(refusal)
             return [Notice(frame.t, "no_table", self.refusal)] if self._searches == 1 and self._view is None else []
+        if found.doubtful and not self._shows_a_ball(frame, found):
+            return []
         known = self.calibration
-        return self._begin(
-            frame, known if known and _agree(known, found) else found, "table_found", "The table is in view."
-        )
+        return self._begin(frame, known if known and _agree(known, found) else found, "table_found", TABLE_FOUND)
+
+    def _shows_a_ball(self, frame: Frame, calibration: Calibration) -> bool:
+        return any(piece.score >= SURE_SCORE for piece in self._surveyor.look(frame, Canvas(calibration)))
+
+    def _look_again(self, frame: Frame) -> None:
+        """A table that was found poorly, perhaps behind a player, is searched for a few times more."""
+        self._searches += 1
+        self._next_search_t = frame.t + SLOWEST_SEARCH_S
+        with suppress(NoTable):
+            if not (found := calibrate([frame.bgr()], self._spec)).doubtful:
+                self._begin(frame, found, "table_found", TABLE_FOUND)
 
     def _unsteady(self, frame: Frame, state: str) -> list[Observation]:
         if self._unsteady_since is None:

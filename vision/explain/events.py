@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.shots import Contact, Cushion, Event, Margin, OffTable, PinFall, Pot, Rival
+from referee.wording import ball_label
 from vision.arrays import Floats, distance, length
 from vision.bed import CUSHIONS, POCKETS
 from vision.explain.cushions import Bounce
@@ -14,7 +15,6 @@ from vision.explain.pins import Felling
 from vision.explain.roll import Roll
 from vision.explain.story import Nudge, Story
 from vision.explain.strokes import Stroke
-from vision.explain.words import spoken
 from vision.table import Calibration
 
 WORTH_DOUBTING = 0.04  # a rival less likely than this is dropped
@@ -88,9 +88,10 @@ class Narrator:
         margin = None
         if len(contenders) > 1 and contenders[1].behind_s > 0:
             lead = max(round(1000 * contenders[1].behind_s), 1)
-            margin = Margin(value=lead, unit="ms", text=f"{spoken(contenders[0].roll.name)} first, by {lead} ms")
-        first = self._stroke.rolls[0]
-        if not contenders and first.before and first is not self._stroke.cue and not self._stroke.under_way:
+            margin = Margin(value=lead, unit="ms", text=f"{ball_label(contenders[0].roll.name)} first, by {lead} ms")
+        objects = [roll for roll in self._stroke.rolls if roll is not self._stroke.cue]
+        if objects and not contenders and not self._stroke.under_way:
+            first = min(objects, key=lambda roll: roll.start)
             self._events.append(
                 self._contact("cue", first.name, first.start, first.mm[0], 0.6)
             )  # hidden, but what else
@@ -100,7 +101,7 @@ class Narrator:
             )
             self._events.append(event)
         for other in contenders[1:]:
-            reason = f"{spoken(other.roll.name)} may have been hit before {spoken(contenders[0].roll.name)}"
+            reason = f"{ball_label(other.roll.name)} may have been hit before {ball_label(contenders[0].roll.name)}"
             event = self._contact("cue", other.roll.name, hits[0].t - 1e-3, other.roll.mm[0], other.chance)
             self._doubts.append((other.chance, reason, [], [event]))
 
@@ -112,10 +113,11 @@ class Narrator:
         until = self._stroke.hits[0].t - self._story.step_s if self._stroke.contenders else float(cue.t[-1])
         times = np.arange(cue.start, until, 1e-3)
         path = cue.at(times)
-        for piece in self._story.resting if len(times) else []:
+        unhit = [piece for piece in self._story.resting if all(roll.before is not piece for roll in self._stroke.rolls)]
+        for piece in unhit if len(times) else []:
             gaps = length(path - piece.mm) - 2 * radius
             nearest = int(np.argmin(gaps))
-            t, gap, ball = float(times[nearest]), float(gaps[nearest]), spoken(piece.name)
+            t, gap, ball = float(times[nearest]), float(gaps[nearest]), ball_label(piece.name)
             if gap > CLOSE_RADII * radius:
                 continue
             touching = times[gaps < max(gap, 0) + FEATHER_RADII * radius]
@@ -135,7 +137,7 @@ class Narrator:
                 self._near_misses.append(Margin(value=round(gap), unit="mm", text=text))
 
     def _feather(self, nudge: Nudge, t: float) -> None:
-        ball, moved = spoken(nudge.piece.name), max(round(nudge.radii * self._bed.radius_mm), 1)
+        ball, moved = ball_label(nudge.piece.name), max(round(nudge.radii * self._bed.radius_mm), 1)
         plain = nudge.radii > PLAIN_NUDGE_RADII
         margin = Margin(value=moved, unit="mm", text=f"{ball} moved by {moved} mm")
         event = self._contact("cue", nudge.piece.name, t, nudge.piece.mm, 0.95 if plain else 0.7, margin)
@@ -158,7 +160,7 @@ class Narrator:
     def _exits(self) -> None:
         for roll in (roll for roll in self._stroke.rolls if roll.after is None):
             ways = [find(self._bed, roll.mm[-1], roll.final_velocity()) for find in (pocket_exit, rail_exit)]
-            ball = spoken(roll.name)
+            ball = ball_label(roll.name)
             if roll.exit is None:
                 if ways[0].cost < 2 * LOST_COST or len(roll.t) < 3:
                     reason = f"{ball} went out of sight, and may have dropped"
@@ -170,15 +172,15 @@ class Narrator:
             if not plain:
                 self._doubts.append((0.3, f"{ball} may be hidden, not gone", [event], []))
             other = ways[1] if roll.exit.pocket is not None else ways[0]
-            chance = float(1 / (1 + np.exp(other.cost - roll.exit.cost)))
+            chance = float(1 / (1 + np.exp(2 * (other.cost - roll.exit.cost))))
             reason = f"{ball} may have {'left the table' if other.pocket is None else 'dropped'}"
-            self._doubts.append((chance, reason, [event], [self._exit(roll, other, chance)]))
+            self._doubts += [(chance, reason, [event], [self._exit(roll, other, chance)])] * (chance > 1 - SURE)
 
     def _cushion(self, bounce: Bounce, t: float) -> Event:
         back, margin = round(bounce.rebound_mm), None
         if 0 < back < CLOSE_RADII * self._bed.radius_mm:
             margin = Margin(
-                value=back, unit="mm", text=f"{spoken(bounce.roll.name)} came {back} mm back off the cushion"
+                value=back, unit="mm", text=f"{ball_label(bounce.roll.name)} came {back} mm back off the cushion"
             )
         fields = self._stamp(t, bounce.mm, bounce.confidence)
         return Cushion.model_validate(
@@ -194,7 +196,7 @@ class Narrator:
             bounce.confidence > SURE and self._surely_after(bounce, contact_t + blurred) for bounce in stroke.bounces
         )
         for bounce in stroke.bounces:
-            ball = spoken(bounce.roll.name)
+            ball = ball_label(bounce.roll.name)
             t = bounce.t if bounce.roll is stroke.cue else max(bounce.t, contact_t + 2e-3)
             event, happened = self._cushion(bounce, t), bounce.confidence >= 0.5
             self._events += [event] * happened
@@ -230,12 +232,13 @@ class Narrator:
             if t + spans[index] > contact_t and min(speed * spans[index], speed**2 / (2 * ROLLING_MM_S2)) > gap:
                 fields = self._stamp(max(t, contact_t) + 2e-3, roll.mm[index], 0.3)
                 event = Cushion.model_validate({"ball": roll.name, **fields})
-                self._doubts.append((0.3, f"{spoken(roll.name)} may have met a cushion out of sight", [], [event]))
+                self._doubts.append((0.3, f"{ball_label(roll.name)} may have met a cushion out of sight", [], [event]))
                 return
 
     def _pins(self) -> None:
         for felling in self._felled:
-            pin, after = felling.change.before, felling.change.after
+            after = felling.change.after
+            pin = felling.change.before or after
             if pin is None:
                 continue
             sure = after is not None and (after.kind == "fallen_pin" or distance(after.mm, pin.mm) > SLID_MM)
@@ -244,11 +247,11 @@ class Narrator:
             self._events.append(event)
             for other in others:
                 self._doubts.append(
-                    (0.3, f"{spoken(other.by)} may have felled {spoken(pin.name)} pin", [event], [other])
+                    (0.3, f"{ball_label(other.by)} may have felled {ball_label(pin.name)} pin", [event], [other])
                 )
             if after is None:
                 self._doubts.append(
-                    (0.3, f"{spoken(pin.name)} pin may be off the table", [], [OffTable.model_validate(fields)])
+                    (0.3, f"{ball_label(pin.name)} pin may be off the table", [], [OffTable.model_validate(fields)])
                 )
             elif not sure:
-                self._doubts.append((0.3, f"{spoken(pin.name)} pin may have slid and not fallen", [event], []))
+                self._doubts.append((0.3, f"{ball_label(pin.name)} pin may have slid and not fallen", [event], []))

@@ -16,6 +16,7 @@ SAMPLES = 3000
 CENTRE_ERROR_PX = 0.45  # of a resting ball; twice that for a glimpse
 THROW_RADIANS = 0.07  # friction turns an object ball off the line of centres by up to this
 STRAY = 0.04  # the chance that a piece of evidence is plain wrong, as in a rack
+UNKNOWN_FIT = 0.3  # for a ball that hardly moved, between a good fit and none
 CONTENDING_FRAMES = 2.5
 LINE_POINTS = 5  # the cue ball's last few glimpses are in a straight line
 
@@ -108,5 +109,6 @@ def _chances_by_line(
         normals = unit(offsets[lines, index] - heading[lines] * reach[lines, index, None])
         way, spread = _departure(roll, radius_mm)
         fit = np.exp(-0.5 * (length(normals - way) / spread) ** 2) * THROW_RADIANS / spread
+        fit = fit if spread < 0.5 else np.full(len(fit), UNKNOWN_FIT)
         chances[index] += float((fit + STRAY).sum())
     return chances / chances.sum(), reach

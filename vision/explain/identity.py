@@ -10,6 +10,7 @@ from vision.arrays import length
 from vision.explain.exits import PLAIN_EXIT_COST
 from vision.explain.journeys import FETCHED_S, GOOD_QUALITY
 from vision.explain.roll import Roll
+from vision.explain.timing import GAP_S
 
 TRACKED_ODDS = 3.0  # log odds that a journey ends where tracking says
 LOST_ODDS = -3.0  # a lost ball is more likely one that turned up
@@ -27,7 +28,8 @@ def mend_identities(rolls: list[Roll]) -> list[Roll]:
         starter if starter is ending else _splice(starter, ending)
         for starter, ending in zip(starters, endings, strict=True)
     ]
-    return mended + [roll for roll in rolls if not roll.before and roll not in endings]
+    left_over = [roll for roll in rolls if roll not in endings and (roll.after or not roll.before)]
+    return mended + [replace(roll, before=None) for roll in left_over]
 
 
 def _odds(starter: Roll, ending: Roll) -> float:
@@ -36,13 +38,21 @@ def _odds(starter: Roll, ending: Roll) -> float:
         odds += float(np.clip(likeness(starter.before.appearance, ending.after.appearance), -MOST_ODDS, MOST_ODDS))
         if ending.before:
             return odds
-        if ending.start < starter.t[-1] + FETCHED_S and ending.quality.mean() > GOOD_QUALITY:
+        at_once = ending.start < starter.t[-1] + FETCHED_S and ending.quality.mean() > GOOD_QUALITY
+        if at_once and starter.after is None and not _was_followed_down(starter, ending.start):
             return odds + FROM_NOWHERE_ODDS
         # The same ball put back by hand does not undo a clear pot.
         return odds - MOST_ODDS * (starter.exit is not None and starter.exit.cost < PLAIN_EXIT_COST)
     if ending.exit:
         return odds + 2 - ending.exit.cost / 2
     return odds + LOST_ODDS * ending.is_lost
+
+
+def _was_followed_down(roll: Roll, since: float) -> bool:
+    """Whether it was seen without a break from then until it dropped."""
+    later = roll.t >= since
+    unbroken = later.sum() >= 5 and np.diff(roll.t).max() < GAP_S and roll.quality[later].mean() > GOOD_QUALITY
+    return bool(roll.exit and roll.exit.cost < PLAIN_EXIT_COST / 2 and unbroken)
 
 
 def _splice(starter: Roll, ending: Roll) -> Roll:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import Floats, distance, length
 from vision.bed import Bed
-from vision.explain.exits import PLAIN_EXIT_COST, likeliest_exit, pocket_exit
+from vision.explain.exits import JUMP_MM_S, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
 from vision.explain.linking import LOST_COST, Chain, Source
 from vision.explain.onsets import Watch
 from vision.explain.roll import Roll
@@ -19,6 +19,7 @@ AT_REST_S, AT_REST_RADII = 0.22, 0.25  # a ball that moves less in that time has
 LARGEST_BIAS_RADII = 1.5
 BIAS_REACH_RADII = 20.0  # further back along the path, light and the ball's turn were different
 JAWS_RADII = 1.3  # a ball glimpsed this deep in a pocket, and not detected, is on its way down
+POCKET_DEPTH_RADII = 4.2  # behind the nose line
 GOOD_QUALITY = 0.5
 FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 SHORT_ROLL_S = 0.4  # about how long a ball takes to move by its own width and stop
@@ -75,8 +76,14 @@ def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) 
     first = int(away[0]) if len(away) else max(len(roll.t) - 1, 0)
     t, mm, quality = roll.t[first:], roll.mm[first:], roll.quality[first:]
     if len(t) > 1:
-        start = _pointed_back_to(t, length(mm - piece.mm), mm, watch, radius, step_s)
-        covered_s = start - piece.intact_t
+        ranges = length(mm - piece.mm)
+        start = _pointed_back_to(t, ranges, mm, watch, radius, step_s)
+        # A hand that lifts a ball hides it for a while before the cloth shows.
+        rolling_off_s = (t[min(np.searchsorted(np.maximum.accumulate(ranges), radius), len(t) - 1)] - start) * (
+            ranges[0] < 3 * radius
+        )
+        left_t = recording.left_at.get(piece, start)
+        covered_s = max(start, left_t - rolling_off_s - step_s) - piece.intact_t
     else:
         start = max(watch.still_t + step_s / 2, recording.moments[0].t)
         covered_s = max(start - piece.intact_t, 0.0) + watch.crowding(start, start + SHORT_ROLL_S)
@@ -113,10 +120,23 @@ def _split_at_a_pocket(roll: Roll, bed: Bed) -> list[Roll]:
         potted = replace(roll, after=None, t=roll.t[gone], mm=roll.mm[gone], quality=roll.quality[gone])
         way = pocket_exit(bed, potted.mm[-1], potted.final_velocity())
         elsewhere = bed.pocket_distances(roll.mm[back][0])[way.pocket] > HIDING_RADII * bed.radius_mm
-        if len(potted.t) > 1 and way.cost < PLAIN_EXIT_COST and elsewhere:
+        # A ball that is hard to see against the cloth can go unseen for a while, but it is still rolling afterwards.
+        rolls_on = length(roll.mm[good[pause + 1 :]] - roll.mm[-1]).max() > HIDING_RADII * bed.radius_mm
+        in_time = roll.t[back][0] - potted.t[-1] > (3 * FETCHED_S if rolls_on else FETCHED_S)
+        if len(potted.t) > 1 and way.cost < PLAIN_EXIT_COST and elsewhere and in_time:
             put_back = Roll(None, roll.after, roll.t[back], roll.mm[back], roll.quality[back], crowded=1.0)
             return [replace(potted, exit=way), put_back]
     return [roll]
+
+
+def _flew_on(roll: Roll, last_on_the_bed: int, bed: Bed) -> bool:
+    """Whether it kept its course past where any pocket ends."""
+    beyond = np.flatnonzero(bed.inside_by(roll.mm[last_on_the_bed:]).min(axis=1) < -POCKET_DEPTH_RADII * bed.radius_mm)
+    if not len(beyond) or not last_on_the_bed or not 2 <= beyond[0] <= 6:
+        return False
+    earlier, edge, out = roll.t[[last_on_the_bed - 1, last_on_the_bed, last_on_the_bed + beyond[0]]]
+    arriving, leaving = roll.velocity(earlier, edge), roll.velocity(edge, out)
+    return bool(length(arriving) > JUMP_MM_S and length(leaving - arriving) < 0.35 * length(arriving))
 
 
 def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
@@ -133,6 +153,9 @@ def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
         roll.after = replace(roll.before, mm=roll.mm[-1], px=np.full(2, np.nan), intact_t=now)
         return
     on_the_bed = np.flatnonzero(bed.holds(roll.mm))
+    if len(on_the_bed) and _flew_on(roll, int(on_the_bed[-1]), bed):
+        roll.exit = Exit(None, PLAIN_EXIT_COST / 2, 0.0)
+        return
     if len(on_the_bed) and bed.pocket_distances(roll.mm[-1]).min() < 3 * bed.radius_mm:
         fallen = slice(on_the_bed[-1] + 2)  # it may rattle on, visible in the pocket
         roll.t, roll.mm, roll.quality = roll.t[fallen], roll.mm[fallen], roll.quality[fallen]

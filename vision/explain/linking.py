@@ -26,6 +26,7 @@ APPEARING_COST = 8.0  # a ball from nowhere
 LOST_COST = 8.0
 UNDETECTED_COST = 3.0  # glimpsed in the last frame, but not detected there
 BOUNCE_COST = 2.0  # a change of course between two tracklets
+DASH_COST, DASH_S = 4.0, 0.2  # from rest, a short run too fast to glimpse, which a hit cuts short
 RETURN_COST = 8.0  # a ball that went into a pocket and is on the cloth again later
 FORBIDDEN = 1e4
 
@@ -157,6 +158,8 @@ def _link_costs(tails: Floats, heads: Floats, far: float, wide: float, radius: f
                 speed = max(speed, min(0.5 * gap / seconds, 3000.0))
             leeway = 0.6 * radius + 0.22 * speed * seconds
             cost = BOUNCE_COST + 0.5 * (max(gap - speed * seconds, 0.0) / (leeway + 0.3 * speed * seconds)) ** 2
+            if tail[EARLIEST] < tail[T] and head[T] - tail[T] < DASH_S and longest < 2 * DASH_S:
+                cost = min(cost, DASH_COST)
             cost += 0.6 * math.log(1 + gap / (2 * radius))
             if tail[KNOWN]:
                 cost = min(cost, 0.5 + 0.5 * (_miss(tail, seconds, head, far, wide, radius) / leeway) ** 2)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from referee.shots import bare_name
 from vision.arrays import distance, length
 from vision.explain.roll import Roll
-from vision.explain.words import bare_name
 from vision.tracking.pieces import INTACT, SAME, Piece
 from vision.tracking.recording import Recording
 
@@ -78,8 +78,10 @@ def fellings(changes: list[PinChange], rolls: list[Roll], radius_mm: float) -> l
     """The pins that a ball felled, itself or through another pin."""
     felled: list[Felling] = []
     for change in sorted(changes, key=lambda change: change.t):
-        if not change.before:  # one picture can't be trusted to say whether it stood: players stand them up
+        if not change.before:
+            felled += _found_lying(change, rolls)
             continue
+        # One picture can't be trusted to say whether it stood, and players stand them up.
         place, times = change.before.mm, np.linspace(change.t - FALL_S, change.t + FALL_S / 4, 120)
         passes = []
         for roll in rolls:
@@ -102,3 +104,12 @@ def fellings(changes: list[PinChange], rolls: list[Roll], radius_mm: float) -> l
         elif toppled and change.t - toppled[-1].t < 3 * FALL_S:
             felled.append(Felling(change, toppled[-1].by, change.t))
     return felled
+
+
+def _found_lying(change: PinChange, rolls: list[Roll]) -> list[Felling]:
+    """A pin that was never seen standing was felled by a ball that passed where it now lies."""
+    if change.after is None or change.after.kind != "fallen_pin":
+        return []
+    gaps = {roll: length(roll.mm - change.after.mm) for roll in rolls}
+    passed = sorted((roll for roll in rolls if gaps[roll].min() < 2 * PIN_LENGTH_MM), key=lambda roll: gaps[roll].min())
+    return [Felling(change, passed, float(passed[0].t[gaps[passed[0]].argmin()]))] if passed else []

@@ -22,6 +22,7 @@ SAME_PLACE_RADII = 0.8  # a detection this near an unchanged ball is that ball
 UNMOVED_PX_RADII = 0.22  # a smaller shift is within the error of measuring a centre twice
 MOST_MISSES = 3  # clear looks without a detection: it was never a ball
 NUDGE_RADII = 0.07  # about 2 mm; a lasting shift this large is real
+HAND_NEAR_S, HAND_NEAR_RADII = 0.5, 10.0  # about a forearm
 TAKEN_AWAY_S = 0.3  # a place that stood empty for this long was really left
 
 
@@ -47,6 +48,13 @@ class Story:
     @property
     def balls_after(self) -> list[Piece]:
         return self.resting + [roll.after for roll in self.rolls if roll.after]
+
+    def hand_near(self, roll: Roll) -> bool:
+        """Whether things unlike balls were moving beside this one as it set off."""
+        around = [moment.glimpses for moment in self.moments if abs(moment.t - roll.start) < HAND_NEAR_S]
+        clutter = np.vstack([np.zeros((0, 2)), *(seen.mm[seen.quality < CLEAN / 2] for seen in around)])
+        ranges = length(clutter - roll.mm[0]) / self.bed.radius_mm
+        return bool(np.count_nonzero((ranges > 2) & (ranges < HAND_NEAR_RADII)) >= 3)
 
 
 def tell(recording: Recording) -> Story:
@@ -153,4 +161,8 @@ def _is_real(roll: Roll, bed: Bed) -> bool:
     if (roll.before and roll.before.trusted) or (roll.after and roll.after.trusted):
         return True
     clean = roll.mm[(roll.quality > CLEAN) & bed.holds(roll.mm)]
-    return len(clean) >= (2 if roll.before else 5) and bool(length(clean - clean[0]).max() > 3 * bed.radius_mm)
+    if not (roll.before or roll.after) and not (
+        roll.exit and roll.exit.cost < 2 and roll.quality.mean() > 1.15 * CLEAN
+    ):
+        return False
+    return len(clean) >= (2 if roll.before else 8) and bool(length(clean - clean[0]).max() > 3 * bed.radius_mm)

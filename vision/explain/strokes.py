@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.arrays import length
+from vision.bed import Bed
 from vision.explain.contacts import Hit, clearance, hit_on, rolling_hits, setting_off
 from vision.explain.cushions import Bounce, driven_in, find_bounces
 from vision.explain.first_contact import Contender, weigh_first_contact
@@ -17,7 +18,9 @@ HELD_RIM = 0.4  # a bridge hand keeps further off than this
 FREE_RUN_RADII = 4.0  # a cue ball that hits nothing in a shorter run was only being placed
 SOFTEST_MM_S = 150.0
 HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
-ABRUPT_MM_S = 280.0  # cloth takes far longer than half a second to stop a ball this fast
+ABRUPT_MM_S = 550.0  # cloth and a cushion take longer than a second to stop a ball this fast
+TOUCHING_RADII = 2.15  # between centres, to within their error
+SWERVE_S = 0.12
 AT_REST_RADII = 0.1
 CONTACT_NEAR_CUSHION_S = 0.05  # a turn this close to a contact may be the contact's doing
 
@@ -62,8 +65,8 @@ def _is_sweeping(stroke: Stroke, radius_mm: float) -> bool:
 def _candidate(story: Story, view_began: float) -> Stroke | None:
     radius, step = story.bed.radius_mm, story.step_s
     cue = next((roll for roll in story.rolls if roll.name == "cue" and roll.reach_mm > 0), None)
-    objects = [roll for roll in story.rolls if roll is not cue]
-    free = [roll for roll in story.rolls if runs_free(roll, radius)]
+    free = [roll for roll in story.rolls if runs_free(roll, radius) and not _is_the_bridge(roll, cue, step)]
+    objects = [roll for roll in story.rolls if roll is not cue and not _is_the_bridge(roll, cue, step)]
     under_way = [roll for roll in free if roll.start < view_began + 1.5 * step]
     if any(roll is not cue for roll in under_way) and not (cue and _starts_it(cue, under_way, radius, step)):
         alone = len(under_way) == 1 and is_held(under_way[0])
@@ -84,6 +87,7 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
     moved = [roll for roll in objects if roll.before and roll.start > cue.start - cue.covered_s - 2 * step]
     unaided = [roll for roll in moved if not is_held(roll) or runs_free(roll, radius, 1.5)]
     reached = [roll for roll in moved if clearance(cue, roll, radius, step) < (1 if roll in unaided else 0.3)]
+    reached += _passing_it_on(story, cue, unaided)
     speed = float(length(cue.velocity(cue.start, cue.start + 0.2)))
     if reached and (cue in free or not is_held(cue) or any(roll in free and not is_held(roll) for roll in reached)):
         first_reached = min(other.start for other in reached)
@@ -103,12 +107,48 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
     return None
 
 
+def _is_the_bridge(roll: Roll, cue: Roll | None, step_s: float) -> bool:
+    """Whether a doubtful ball that vanished as the cue ball set off, from behind it, was a knuckle or the cue's tip."""
+    if cue is None or roll is cue or roll.before is None or (roll.after and roll.after.clear):
+        return False
+    behind = (roll.mm[0] - cue.mm[0]) @ (cue.at(cue.start + 2 * step_s) - cue.mm[0]) < 0
+    return bool(behind and roll.start < cue.start + HELD_S)
+
+
+def _swerves(cue: Roll, until: float, bed: Bed) -> bool:
+    """Whether it turned or slowed sharply in the open, as only a ball in its way can make it."""
+    times = cue.t[(cue.t > cue.start + 2 * SWERVE_S) & (cue.t < min(until, cue.t[-1]) - 1.5 * SWERVE_S)]
+    places = np.stack([cue.at(times - SWERVE_S), cue.at(times), cue.at(times + SWERVE_S)])
+    stride, next_stride = np.diff(places, axis=0)
+    in_the_open = bed.inside_by(places).min(axis=(0, 2), initial=np.inf) > 2 * bed.radius_mm + bed.error_mm + length(
+        stride
+    )
+    return bool((in_the_open & (length(next_stride - stride) > 0.5 * length(stride) + bed.radius_mm)).any())
+
+
+def _passing_it_on(story: Story, cue: Roll, moved: list[Roll]) -> list[Roll]:
+    """Balls in the cue ball's way that touch the first to move. One can hand the whole blow on, and hardly stir."""
+    if not moved:
+        return []
+    radius, t = story.bed.radius_mm, min(roll.start for roll in moved)
+    at_once = np.array([roll.mm[0] for roll in moved if roll.start < t + 3 * story.step_s])
+    touching = [piece for piece in story.resting if length(at_once - piece.mm).min() < TOUCHING_RADII * radius]
+    stayed = [
+        Roll(piece, piece, t + np.array([0, 1e-3]), np.array([piece.mm] * 2), np.zeros(2), name=piece.name)
+        for piece in touching
+    ]
+    return [roll for roll in stayed if clearance(cue, roll, radius, story.step_s) < 0.5]
+
+
 def _is_carried(roll: Roll) -> bool:
     """A struck ball is fastest at once and slows gently; one in a hand gathers speed, and stops short."""
     times = roll.start + np.arange(0, 0.8, 0.1)
     speeds = length(roll.at(times + 0.1) - roll.at(times)) / 0.1
     stop = roll.stop(2.0)
-    stops_short = roll.after and stop < roll.t[-1] and length(roll.velocity(stop - 0.6, stop - 0.3)) > ABRUPT_MM_S
+    last = stop - np.arange(0.1, 1.0, 0.1)
+    stops_short = (
+        roll.after and stop < roll.t[-1] and length(roll.at(last + 0.1) - roll.at(last)).max() > ABRUPT_MM_S * 0.1
+    )
     return bool(stops_short or speeds[:2].mean() < 0.6 * speeds.max())
 
 
@@ -139,7 +179,7 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
         hits.append(Hit(cue, first.struck, max(first.t, cue.start + 1e-3), first.mm, first.confidence))
         rolls.append(first.struck)
     for roll in story.rolls:
-        if roll in rolls:
+        if roll in rolls or _is_the_bridge(roll, cue, step):
             continue
         hit = setting_off(roll, rolls, bed.radius_mm, step) if roll.before else None
         if hit and (not is_held(roll) or not roll.is_lost):
@@ -154,6 +194,12 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
     hits += [hit for hit in later if hit.t > earliest]
     bounces = [bounce for roll in rolls for bounce in find_bounces(roll, bed) if not _is_a_contact(bounce, hits, story)]
     bounces += [bounce for bounce in driven if not any(_is_the_same(bounce, other) for other in bounces)]
+    # A ball that moved before any hit was seen was hit unseen.
+    first_hit_t = hits[0].t if contenders else np.inf
+    contact_seen &= all(
+        roll is cue or any(hit.struck is roll for hit in hits) or roll.start > first_hit_t - 3 * step for roll in rolls
+    )
+    contact_seen &= not (cue and _swerves(cue, first_hit_t, bed))
     start = min(roll.start for roll in seeds)
     end = max(roll.stop(AT_REST_RADII * bed.radius_mm) for roll in rolls)
     return Stroke(cue if cue in rolls else None, rolls, contenders, hits, bounces, contact_seen, start, max(end, start))
@@ -162,7 +208,7 @@ def _assemble(story: Story, cue: Roll | None, seeds: list[Roll], reached: list[R
 def _belongs(roll: Roll, rolls: list[Roll], radius_mm: float) -> bool:
     """Whether a ball that moved for no cause seen did so during the stroke, and by no hand."""
     during = rolls[0].start - 0.15 < roll.start < max(other.stop(AT_REST_RADII * radius_mm) for other in rolls)
-    return during and (runs_free(roll, radius_mm) or roll.before is not None and not is_held(roll))
+    return during and (runs_free(roll, radius_mm) or (roll.before is not None and not is_held(roll)))
 
 
 def _is_the_same(bounce: Bounce, other: Bounce) -> bool:

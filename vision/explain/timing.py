@@ -1,6 +1,7 @@
 """When each picture was really taken, and where pictures are missing."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,5 +41,5 @@ def has_gap(moments: list[Moment], start: float, end: float) -> bool:
     """Whether frames are missing or damaged between these times."""
     return any(
         later.t > start and earlier.t < end and (later.damaged or later.t - earlier.t > GAP_S)
-        for earlier, later in zip(moments, moments[1:], strict=False)
+        for earlier, later in pairwise(moments)
     )

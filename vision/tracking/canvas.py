@@ -10,7 +10,7 @@ from vision.video import Frame
 
 TILE = 16  # the side of the squares in which change is noticed and light is measured
 SMALLEST_RADIUS = 5.4  # canvas pixels; below this, shapes stop being measurable
-RAIL_MARGIN_MM = 110.0  # watched beyond the cushions, to see balls drop or fly off
+RAIL_MARGIN_MM = 160.0  # watched beyond the cushions, to see balls drop or fly off
 CLOTH_INSET_MM = 22.0  # keeps the cushions' shadows out of the cloth's colour
 
 

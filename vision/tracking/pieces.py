@@ -59,7 +59,7 @@ def footprints(pieces: list[Piece], canvas: Canvas, radii: float = SHADOW_RADII)
 
 
 def read_pieces(places: Floats, backdrop: Backdrop, occupied: Bytes) -> Floats:
-    """For each disc, the shares: unchanged, newly showing cloth, crowded (of its rim), cloth; and its shift in radii."""
+    """For each disc, the shares unchanged, newly bare, crowded (of its rim) and empty; and its shift in radii."""
     clutter = (backdrop.foreign, backdrop.canvas.open_cloth, occupied)
     return _read(places, backdrop.picture, backdrop.still, backdrop.cloth, *clutter)
 

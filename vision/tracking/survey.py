@@ -14,6 +14,7 @@ from vision.video import Frame
 
 LOWEST_SCORE = 0.25  # weaker detections are not worth a second thought
 SIZE_RANGE = (0.6, 1.55)  # of the size that a ball has in that place
+ECLIPSE_RADII = 0.7  # nearer in the picture, the ball behind would hardly show
 PIN_MIDDLE_MM = 40.0  # the height of a standing pin's middle
 PIN_LYING_MM = 10.0
 
@@ -45,7 +46,8 @@ class Surveyor:
                 centre, radius = fit_outline(picture, centre, expected)
                 px = centre + canvas.origin
                 mm = calibration.to_mm(px[None], canvas.bed.radius_mm)
-                if all(distance(mm[0], other.mm) > OVERLAP_RADII * canvas.bed.radius_mm for other in balls):
+                apart_mm = all(distance(mm[0], other.mm) > OVERLAP_RADII * canvas.bed.radius_mm for other in balls)
+                if apart_mm and all(distance(px, other.px) > ECLIPSE_RADII * expected for other in balls):
                     balls.append(Piece("ball", px, mm[0], expected, detection.score, np.zeros(3), outline_px=radius))
         if balls:
             centres, radii = np.array([ball.px - canvas.origin for ball in balls]), [ball.radius_px for ball in balls]

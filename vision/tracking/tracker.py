@@ -12,7 +12,7 @@ from vision.compiled import compiled
 from vision.table import Calibration
 from vision.tracking.backdrop import Backdrop
 from vision.tracking.canvas import TILE, Canvas
-from vision.tracking.glimpses import CLEAN, NO_GLIMPSES, Glimpses, GlimpseFinder
+from vision.tracking.glimpses import CLEAN, NO_GLIMPSES, GlimpseFinder, Glimpses
 from vision.tracking.pieces import (
     BARE,
     CROWDED,
@@ -137,10 +137,15 @@ class Tracker:
         found = self._surveyor.look(self._frame, self.canvas)
         self._inspect(found)
         self._examined = list(self._moments[-1].glimpses.mm) if self._moments else []
-        bed, moments = self.canvas.bed, self._moments or [self._blank_moment()]
+        bed, moments = self.canvas.bed, list(self._moments) or [self._blank_moment()]
+        # Balls that have just arrived beside a piece are no sign of a hand.
+        readings = moments[-1].readings.copy()
+        arrivals = footprints([piece for piece in found if piece.trusted], self.canvas)
+        readings[:, CROWDED] = read_pieces(self._places, self._backdrop, self._occupied | arrivals)[:, CROWDED]
+        moments[-1] = replace(moments[-1], readings=readings)
         left_at = dict(self.left_at)
         return Recording(
-            bed, self.pieces, left_at, list(moments), found, hidden_before, self._hidden_mm, self._began, self.moving
+            bed, self.pieces, left_at, moments, found, hidden_before, self._hidden_mm, self._began, self.moving
         )
 
     def settle(self, pieces: list[Piece]) -> None:
