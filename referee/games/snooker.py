@@ -180,9 +180,8 @@ class Snooker(Game):
         return None if abs(room) < SLACK_MM else room < 0
 
     def warnings(self, state: State) -> list[str]:
-        return [f"{self.setup.players[state.player]} is snookered after a foul, and has a free ball."] * bool(
-            state.free_ball
-        )
+        name = self.setup.players[state.player]
+        return [f"{name} is snookered after a foul, and has a free ball."] if state.free_ball else []
 
     def looks_racked(self, state: State, table: Table, places: Places) -> bool:
         return is_packed(table, [places[red] for red in _reds(tuple(places))], len(REDS))

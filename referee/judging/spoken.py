@@ -107,9 +107,8 @@ def _declare(game: Game, state: State, entry: Declaration) -> Step:
         parts.append(
             f"calls {ball_label(said.call.ball)}{f' in the {said.call.pocket} pocket' * bool(said.call.pocket)}"
         )
-    parts += ["has a free ball"] * said.free_ball + [f"nominates {ball_label(said.nominated or '')}"] * bool(
-        said.nominated
-    )
+    parts += ["has a free ball"] * said.free_ball
+    parts += [f"nominates {ball_label(said.nominated)}"] if said.nominated else []
     parts += [f"finds {ball_label(ball)} frozen to a cushion" for ball in said.frozen]
     parts += [f"finds the cue ball touching {ball_label(ball)}" for ball in said.touching]
     sentence = f"{game.setup.players[state.player]} {listed(parts) or 'declares nothing'}."
