@@ -8,7 +8,7 @@ from vision.arrays import Picture
 from vision.table.calibration import NOSE_HEIGHT_MM, Calibration
 from vision.table.camera import fit_pose
 from vision.table.given import table_at
-from vision.table.search import SURE_MERIT, find_table
+from vision.table.search import find_table
 from vision.table.spec import HEAD_DIRECTIONS, NoTable, TableSpec
 
 _SMALLEST_PICTURE_PX = 64  # on its shorter side: a ball would be a pixel or two
@@ -24,7 +24,7 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
         outline, errors_mm = table_at(picture, np.reshape(spec.corners, (4, 2)).astype(float), spec.size_mm)
         doubtful = False
     elif found := find_table(picture, spec.size_mm):
-        outline, errors_mm, doubtful = found.survey.outline, found.errors_mm, found.merit < SURE_MERIT
+        outline, errors_mm, doubtful = found.survey.outline, found.errors_mm, not found.is_sure
     else:
         raise NoTable("No table was found in the picture: bring all four cushions into view, or give --corners.")
     pose = fit_pose(outline.lens.straighten(outline.corners_px), spec.size_mm, NOSE_HEIGHT_MM)

@@ -5,6 +5,7 @@ import numpy as np
 
 from vision.arrays import Flags, Floats, Picture
 from vision.table.outline import Outline
+from vision.table.strips import typical
 
 _HUE_SPREAD = 0.22  # radians in BGR: mixed lamps change a cloth's colour this much
 _MOST_SHEEN = 0.5  # white light, as a share of the cloth's strongest channel, that a far cushion's top reflects
@@ -13,6 +14,8 @@ _GLARING = (1.5, 2.0)  # and from surely cloth to surely something paler
 _VIGNETTING = 1.5  # lamps light the middle of a table this much better than its corners, or more
 _LIKE_CLOTH = 0.4
 _BED = np.stack(np.meshgrid(np.linspace(0.04, 0.96, 24), np.linspace(0.08, 0.92, 12)), axis=2)  # shares of its size
+_FINE_BED = np.stack(np.meshgrid(np.linspace(0.08, 0.92, 240), np.linspace(0.14, 0.86, 120)), axis=2)
+_FAINTEST_LINE, _MOST_STEPS = 0.025, 6  # share of the cloth's colour; a marking or a cue makes two or three steps
 
 
 def cloth_likeness(colours: Floats, cloth: Floats) -> Floats:
@@ -37,6 +40,14 @@ def is_bare(colours: Floats, cloth: Floats) -> Flags:
 def bed_colours(picture: Picture, outline: Outline) -> Floats:
     """Colours from all over the bed. Their median is the cloth's."""
     return sampled(picture, outline.to_px(_BED * outline.size_mm)).reshape(-1, 3)
+
+
+def is_patterned(picture: Picture, outline: Outline) -> bool:
+    """Whether straight lines cross the bed both ways, as on tiles or wallpaper."""
+    bed = sampled(picture, outline.to_px(_FINE_BED * outline.size_mm))
+    faintest = _FAINTEST_LINE * (norm(np.median(bed[::8, ::8], axis=(0, 1))) + 10)
+    steps = (norm(typical(np.diff(rows[::3], axis=1))) for rows in (bed, bed.transpose(1, 0, 2)))
+    return all(np.count_nonzero(sizes > faintest) > _MOST_STEPS for sizes in steps)
 
 
 def sampled(picture: Picture, grid_px: Floats) -> Floats:

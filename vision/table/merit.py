@@ -13,6 +13,7 @@ from vision.table.pockets import OFF_CENTRE_MM, SidePockets
 from vision.table.strips import ALONG
 from vision.table.survey import Survey
 
+_SURE_MERIT = 6.3  # of 11: no need to look further
 _LEAST_SIDE = 0.15  # share of each side on which the cloth's edge or a nose must show
 _LEAST_BARE = 0.5  # share of the bed: a player lying on it leaves more
 _ROUGHEST = 0.15  # share of its colour by which a bed changes in a hand's width: more is a pattern, or noise
@@ -24,7 +25,7 @@ _OFF_CENTRE_COST = 1.5  # features, when both side pockets are far off the same 
 _OVERRUN_COST = 2.5  # features, for a side with cloth beyond all of it
 _LIKE_THE_BED, _RAIL_CONTRAST = 0.3, 0.07  # for a cushion, of 1; and for a rail, as a share of the cloth's colour
 _CLIMB_MM = 8.0  # how much higher than the nose a rail may be
-_ON_BED_MM, _ON_RAIL_MM = -80.0, np.array([15.0, 25.0, 35.0])  # from the foot of a cushion, and from its back
+_ON_BED_MM, _ON_RAIL_MM = -80.0, np.linspace(15.0, 85.0, 8)  # from the foot of a cushion, and from its back
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Judged:
     survey: Survey
     pockets: SidePockets
     merit: float  # up to 11: four straight edges and dyed cloth; and what a banner lacks, four noses and two pockets
+
+    @property
+    def is_sure(self) -> bool:
+        return self.merit >= _SURE_MERIT and abs(self.pockets.footward_mm) < OFF_CENTRE_MM
 
     @property
     def unproven_ends(self) -> list[int]:
@@ -71,7 +76,7 @@ def _is_cloth(bed: Floats, cloth: Floats) -> bool:
 
 
 def _rim(picture: Picture, outline: Outline) -> Floats:
-    """Colours by side and station: of the bed, of the cushion, then of three places on the rail."""
+    """Colours by side and station: of the bed, of the cushion, then across the rail."""
     grids = []
     for side, lean in enumerate(outline.lean):
         width_mm = CUSHION_MM + _CLIMB_MM * lean
@@ -82,10 +87,10 @@ def _rim(picture: Picture, outline: Outline) -> Floats:
 
 
 def _is_framed(rim: Floats) -> bool:
-    """Whether the cushions are cloth and the rails are not, on two sides at least: noise and tiles fail this."""
-    typical = np.median(rim, axis=1)
-    bed, cushion, rail = typical[:, 0], typical[:, 1], typical[:, 2:].mean(axis=1)
-    framed = (cloth_likeness(cushion, bed) > _LIKE_THE_BED) & (norm(rail - cushion) > _RAIL_CONTRAST * norm(bed))
+    """Whether the cushions are cloth and the rails are not, on two sides at least: patterned walls fail this."""
+    bed, cushion = np.median(rim[:, :, :2], axis=1).transpose(1, 0, 2)
+    rail = np.median(rim[:, :, 2:], axis=(1, 2))
+    framed = (cloth_likeness(cushion, bed) > _LIKE_THE_BED) & (norm(rail - bed) > _RAIL_CONTRAST * norm(bed))
     return bool(framed.sum() >= 2)
 
 
@@ -94,5 +99,6 @@ def _overrun(rim: Floats) -> float:
 
     Some rails are the colour of the cloth, so it counts only what the other sides lack.
     """
-    shares = np.sort(cloth_likeness(rim[:, :, 2:], np.median(rim[:, :, :1], axis=1, keepdims=True)).mean(axis=(1, 2)))
+    bed, just_beyond = np.median(rim[:, :, :1], axis=1, keepdims=True), rim[:, :, 2:5]
+    shares = np.sort(cloth_likeness(just_beyond, bed).mean(axis=(1, 2)))
     return float(shares[-1] - shares[-2])

@@ -25,7 +25,7 @@ _ALIKE_MM, _ALIKE_PX = 3.0, 0.7  # how far one table's cushions seem to differ i
 _FAINTEST = 0.012  # change of log brightness: less is noise, even along a whole cushion
 _CLEAR = 0.05  # and beyond this a nose is no surer
 _STARK, _STARK_SUPPORT, _STARK_SPREADS = 0.25, 0.4, 3.0  # the end of a deep shadow counts, even at an odd width
-_EDGE_BLUR_PX = 2.0  # a step this near the cloth's edge is part of it
+_EDGE_BLUR_PX, _HALO_PX = 2.0, 3.0  # a step this near the cloth's edge is part of it; a faint one, of its sharpening
 _LEAST_SUPPORT = 0.15  # of 1, for a step to be taken as the nose
 
 
@@ -55,7 +55,7 @@ class _Steps:
         middle = sizes[1:-1]
         columns = 1 + np.flatnonzero((middle > sizes[:-2]) & (middle >= sizes[2:]) & (middle > _FAINTEST))
         if edged:
-            columns = columns[CUSHION_MM - strip.out_mm[columns] > _EDGE_BLUR_PX * pixel_mm]
+            columns = columns[CUSHION_MM - strip.out_mm[columns] > (_HALO_PX if near else _EDGE_BLUR_PX) * pixel_mm]
         return cls(strip, near, np.append(CUSHION_MM - strip.out_mm[columns], 0.0), np.append(profile[columns], 0.0))
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.arrays import Floats, Picture
 from vision.table import cloth_edge
+from vision.table.cloth import is_patterned
 from vision.table.cloth_edge import Sighting, face_shown
 from vision.table.lens import Lens
 from vision.table.merit import Judged, judged
@@ -15,8 +16,6 @@ from vision.table.pockets import OFF_CENTRE_MM, SidePockets
 from vision.table.quad import outlines_of
 from vision.table.regions import WORKING_AREA_PX, cloth_regions, shrunk
 from vision.table.survey import survey
-
-SURE_MERIT = 6.3  # of 11: no need to look further
 
 _REGION_DOUBT_MM, _REGION_DOUBT_PX = 55.0, 2.0  # a region ends at the nose or at the rail; working pixels
 _MOST_SURVEYS, _MOST_OF_A_REGION = 6, 2  # keeps a refusal cheap
@@ -29,12 +28,12 @@ _MOST_RIVALS = 3
 
 
 def find_table(picture: Picture, size_mm: tuple[float, float]) -> Judged | None:
-    best = None
+    best, to_beat = None, _LEAST_MERIT
     for rough, doubt_mm in islice(_rough_outlines(picture, size_mm), _MOST_SURVEYS):
         found = _examine(picture, rough, doubt_mm)
-        if found and found.merit > (best.merit if best else _LEAST_MERIT):
-            best = found
-            if best.merit >= SURE_MERIT:
+        if found and found.merit > to_beat and not is_patterned(picture, found.survey.outline):
+            best, to_beat = found, found.merit
+            if best.is_sure:
                 break
     return best
 
