@@ -9,7 +9,7 @@ import typer
 from referee.errors import InputError
 from service.analysis_options import AnalysisOptions
 from service.cli import options as shared
-from service.cli.loading import loading
+from service.cli.loading import loading, on_compiling
 from service.outputs import check_writable, is_stream
 
 RENDER_SUFFIXES = (".mp4", ".m4v", ".mov")
@@ -54,7 +54,10 @@ def _run(video: Path, options: AnalysisOptions, json: Path | None, render: Path 
 
     with progress_bars() as bars:
         watching = bars.add_task("Watching", total=1)
-        record = analyze_video(video, options, lambda share: bars.update(watching, completed=share))
+        with on_compiling(lambda: bars.update(watching, description="Preparing (first run only)")):
+            record = analyze_video(
+                video, options, lambda share: bars.update(watching, completed=share, description="Watching")
+            )
         warnings = [*record["warnings"]]
         if json:
             write_record(json, record)
