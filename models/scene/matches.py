@@ -22,6 +22,7 @@ CHOICES = 6  # of the strokes that work, a player prefers one that pots, is shor
 RETAKES = 2  # of one shot of a story, when the shots after it cannot be played
 CLEAR_ORDER_S = 0.04  # whole games hold no split hits ...
 CLEAR_HIT_MM = 60.0  # ... no feather touches ...
+CLEAR_PASS_MM = 6.0  # ... no break that grazes past one red to hit another ...
 CLEAR_OF_CUSHION_MM = 20.0  # ... and no ball that only just misses the rail
 COMFORTABLE_REACH_MM = 800.0  # beyond this, a player lies across the table
 SCATTERED_MM = 250.0  # a good break moves every ball this far
@@ -154,9 +155,13 @@ class Match:
         if first is None or (intention == "break" and isinstance(self.game, NineBall)):
             return True
         nearest_cushion = max(beyond_noses(self.table, *outcome.place(name)) for name in ("cue", first))
+        if intention == "break":
+            plain_hit = outcome.nearest_pass_mm() > 2 * self.table.ball_radius + CLEAR_PASS_MM
+        else:
+            plain_hit = math.dist(outcome.place(first, 0), outcome.place(first)) > CLEAR_HIT_MM
         return (
             (len(contacts) == 1 or contacts[1].t - contacts[0].t > CLEAR_ORDER_S)
-            and (intention == "break" or math.dist(outcome.place(first, 0), outcome.place(first)) > CLEAR_HIT_MM)
+            and plain_hit
             and (outcome.rail_after_contact or nearest_cushion < -self.table.ball_radius - CLEAR_OF_CUSHION_MM)
         )
 
