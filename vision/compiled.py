@@ -1,4 +1,7 @@
-"""Numba's compiler, typed, with the options that every inner loop uses."""
+"""Numba's compiler, typed, with the options that every inner loop uses.
+
+Callers pass empty arrays rather than skip a call, so that all is compiled on the first frames and not in mid-shot.
+"""
 
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar, cast

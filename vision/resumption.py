@@ -15,6 +15,11 @@ def resumed(stroke: Shot, interrupted: Shot | None, lost_t: float) -> tuple[Shot
     contact_seen = any(isinstance(event, Contact) for event in interrupted.events)
     unseen = ("gap", *(part for part in stroke.unseen if part == "end" or (part == "contact" and not contact_seen)))
     paths = {name: interrupted.paths.get(name, ()) + path for name, path in stroke.paths.items()}
-    whole = {"end": stroke.end, "after": stroke.after, "pins_after": stroke.pins_after, "unseen": unseen}
+    whole: dict[str, object] = {
+        "end": stroke.end,
+        "after": stroke.after,
+        "pins_after": stroke.pins_after,
+        "unseen": unseen,
+    }
     whole |= {"events": interrupted.events + stroke.events, "paths": interrupted.paths | paths, "rivals": ()}
     return interrupted.model_copy(update=whole), True

@@ -11,8 +11,8 @@ _HALF = np.array([[2.0, 0.0, 0.5], [0.0, 2.0, 0.5], [0.0, 0.0, 1.0]])  # chroma 
 
 
 def steadied(frame: Frame, before: Calibration, now: Calibration) -> Frame:
-    corners = (calibration.corners_px.astype(np.float32) for calibration in (before, now))
-    warp = np.asarray(cv2.getPerspectiveTransform(*corners), float)
+    was, moved = (calibration.corners_px.astype(np.float32) for calibration in (before, now))
+    warp = np.asarray(cv2.getPerspectiveTransform(was, moved), np.float64)
     chroma = np.linalg.inv(_HALF) @ warp @ _HALF
     planes = _warped(frame.y, warp), _warped(frame.u, chroma), _warped(frame.v, chroma)
     return Frame(frame.t, *planes, frame.matrix, frame.damaged)

@@ -74,7 +74,7 @@ def rolling_hits(rolls: list[Roll], known: list[Hit], radius_mm: float, step_s: 
     """Contacts between balls that had both already moved: they come close, and both are pushed apart."""
     times = np.arange(min(roll.start for roll in rolls), max(roll.t[-1] for roll in rolls), step_s / 2)
     paths = {roll: roll.at(times) for roll in rolls}
-    hits = []
+    hits: list[Hit] = []
     for a, b in combinations(rolls, 2):
         gaps = length(paths[a] - paths[b])
         nearest = (gaps[1:-1] < gaps[:-2]) & (gaps[1:-1] <= gaps[2:]) & (gaps[1:-1] < (2 + SLACK_RADII) * radius_mm)

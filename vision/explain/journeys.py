@@ -79,9 +79,8 @@ def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) 
         ranges = length(mm - piece.mm)
         start = _pointed_back_to(t, ranges, mm, watch, radius, step_s)
         # A hand that lifts a ball hides it for a while before the cloth shows.
-        rolling_off_s = (t[min(np.searchsorted(np.maximum.accumulate(ranges), radius), len(t) - 1)] - start) * (
-            ranges[0] < 3 * radius
-        )
+        clear_of_it = min(int(np.searchsorted(np.maximum.accumulate(ranges), radius)), len(t) - 1)
+        rolling_off_s = float(t[clear_of_it]) - start if ranges[0] < 3 * radius else 0.0
         left_t = recording.left_at.get(piece, start)
         covered_s = max(start, left_t - rolling_off_s - step_s) - piece.intact_t
     else:

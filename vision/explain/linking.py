@@ -52,14 +52,14 @@ def link(
     sources: list[Source], tracklets: list[Tracklet], bed: Bed, span: tuple[float, float], step_s: float
 ) -> list[Chain]:
     """`span` holds when the view began and when the recording ends."""
+    tracklets = [each for each in tracklets if each.found or _may_be_a_ball(each)]
     worths = np.array([_worth(tracklet, bed, step_s) for tracklet in tracklets])
     keep = [index for index in np.argsort(-worths)[:MOST_TRACKLETS] if worths[index] > -0.5]
     tracklets, worths = [tracklets[index] for index in keep], worths[keep]
     count, first = len(tracklets), len(sources)
     tails = np.array([_source_end(source) for source in sources] + [_end(each, bed, True) for each in tracklets])
     heads = np.array([_end(each, bed, False) for each in tracklets]).reshape(-1, COLUMNS)
-    if not len(tails):
-        return []
+    tails = tails.reshape(-1, COLUMNS)
     appearing = np.array([2.0 if each.t[0] < span[0] + 2.5 * step_s else APPEARING_COST for each in tracklets])
     costs = np.full((len(tails), count + len(tails)), FORBIDDEN)
     costs[:, :count] = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
@@ -78,6 +78,11 @@ def link(
 
     chains = [Chain(source, onward(following[row])) for row, source in enumerate(sources)]
     return chains + [Chain(None, onward(column)) for column in sorted(set(range(count)) - set(following.tolist()))]
+
+
+def _may_be_a_ball(tracklet: Tracklet) -> bool:
+    """A quick sieve: a player's clothes give hundreds of short, poor tracklets."""
+    return bool(tracklet.quality.max() > JUNK_QUALITY / 2)
 
 
 def _worth(tracklet: Tracklet, bed: Bed, step_s: float) -> float:

@@ -79,13 +79,12 @@ def tell(recording: Recording) -> Story:
     resting += [piece for piece in uncovered if piece.trusted]
     arrivals = [piece for piece in unclaimed if piece not in uncovered]
     rolls, unseen = [], []
-    if sources or arrivals or any(len(moment.glimpses.mm) for moment in moments):
-        tracklets = build_tracklets(moments, arrivals, bed.radius_mm)
-        for chain in link(sources, tracklets, bed, (recording.view_began, now), step_s):
-            if chain.source and chain.source.may_stay and not chain.tracklets:
-                unseen += [chain.source.piece] * chain.source.piece.trusted
-            else:
-                rolls += journeys(chain, recording, step_s)
+    tracklets = build_tracklets(moments, arrivals, bed.radius_mm)
+    for chain in link(sources, tracklets, bed, (recording.view_began, now), step_s):
+        if chain.source and chain.source.may_stay and not chain.tracklets:
+            unseen += [chain.source.piece] * chain.source.piece.trusted
+        else:
+            rolls += journeys(chain, recording, step_s)
 
     moved = []
     for roll in mend_identities([roll for roll in rolls if _is_real(roll, bed)]):

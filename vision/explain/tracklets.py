@@ -43,7 +43,7 @@ def build_tracklets(moments: list[Moment], found: list[Piece], radius_mm: float)
     """`found` are the detections in the last moment; they take the place of the glimpses there."""
     found_mm = np.array([piece.mm for piece in found]).reshape(-1, 2)
     last = moments[-1].glimpses
-    apart = (length(last.mm[:, None] - found_mm) > SAME_PLACE_RADII * radius_mm).all(axis=1)
+    apart = np.asarray((length(last.mm[:, None] - found_mm) > SAME_PLACE_RADII * radius_mm).all(axis=1))
     seen = [moment.glimpses for moment in moments[:-1]] + [last.where(apart)]
     counts = [len(glimpses.mm) for glimpses in seen]
     counts[-1] += len(found)

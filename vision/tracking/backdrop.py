@@ -33,12 +33,13 @@ class Backdrop:
         self.novelty = np.zeros(canvas.shape, np.uint8)
         self.foreign = np.zeros(canvas.shape, np.uint8)
         self._seen = planes.copy()
-        self._watched = canvas.watched.reshape(-1, TILE, canvas.shape[1] // TILE, TILE).any(axis=(1, 3))
+        self._watched = canvas.per_tile(canvas.watched) > 0
         self._light = np.zeros(self._watched.shape, np.float32)
         self._exposure = self._usual_exposure = 1.0
         self.stale = self._watched.copy()  # tiles to work on even if the frame leaves them alone
         self.changed = np.zeros_like(self._watched)
         self.lit = np.zeros_like(self._watched)  # tiles that hold novel pixels
+        self.full = np.zeros_like(self._watched)  # and those that hold little else
 
     def update(self, planes: Bytes) -> int:
         """Take in a frame. Returns how many pixels changed."""
@@ -47,9 +48,19 @@ class Backdrop:
         self.stale[:] = False
         if work.any():
             _measure_light(planes, self.cloth, self.canvas.open_cloth, work, self._light)
-            self._exposure = _even_out(planes, self._seen, work, self._light, self.picture)
+            measured = np.sort(self._light[self._light > 0][::5])
+            self._exposure = float(measured[len(measured) // 2]) if measured.size else 1.0
+            _even_out(planes, self._seen, work, self._light, self._exposure, self.picture)
             _compare(
-                self.picture, self.still, self.cloth, self.canvas.watched, work, self.novelty, self.foreign, self.lit
+                self.picture,
+                self.still,
+                self.cloth,
+                self.canvas.watched,
+                work,
+                self.novelty,
+                self.foreign,
+                self.lit,
+                self.full,
             )
         return count
 
@@ -136,12 +147,10 @@ def _measure_light(planes: Bytes, cloth: Floats, open_cloth: Bytes, work: Flags,
 
 
 @compiled
-def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: Floats) -> float:
-    """Undo flicker, exposure and broad shadows, by the median light of the tiles around. Returns the overall light."""
+def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, overall: float, picture: Floats) -> None:
+    """Undo flicker, exposure and broad shadows, by the median light of the tiles around."""
     around = np.empty(25, np.float32)
     rows, columns = work.shape
-    measured = light.ravel()[light.ravel() > 0][::5]
-    overall = np.median(measured) if measured.size else 1.0
     for row in range(rows):
         for column in range(columns):
             if not work[row, column]:
@@ -163,7 +172,6 @@ def _even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, picture: F
                         seen[plane, y, x] = planes[plane, y, x]
                         scale = gain * CHROMA_GAIN if plane else gain
                         picture[y, x, plane] = (planes[plane, y, x] - BLACK[plane]) * scale
-    return float(overall)
 
 
 @compiled
@@ -176,6 +184,7 @@ def _compare(
     novelty: Bytes,
     foreign: Bytes,
     lit: Flags,
+    full: Flags,
 ) -> None:
     for row in range(work.shape[0]):
         for column in range(work.shape[1]):
@@ -188,4 +197,4 @@ def _compare(
                     level = min(apart(picture, still, cloth, y, x), apart(picture, cloth, cloth, y, x), 255.0)
                     novelty[y, x] = np.uint8(level) * watched[y, x]
                     count += novelty[y, x] > NOISE_LEVELS
-            lit[row, column] = count >= CHANGED_PIXELS
+            lit[row, column], full[row, column] = count >= CHANGED_PIXELS, count > 0.9 * TILE * TILE

@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from vision.arrays import Bytes, Floats
+from vision.arrays import Bytes, Floats, Indices
 from vision.bed import CUSHIONS, Bed
+from vision.compiled import compiled
 from vision.table import Calibration
 from vision.video import Frame
 
 TILE = 16  # the side of the squares in which change is noticed and light is measured
+GRID = 4  # canvas pixels between exact mappings to the table; between them, a line is within 0.1 mm
 SMALLEST_RADIUS = 5.4  # canvas pixels; below this, shapes stop being measurable
 RAIL_MARGIN_MM = 160.0  # watched beyond the cushions, to see balls drop or fly off
 CLOTH_INSET_MM = 22.0  # keeps the cushions' shadows out of the cloth's colour
@@ -32,6 +34,9 @@ class Canvas:
         self.watched = self._fill(watched)
         under_the_noses = self._fill(self._outline_px(-CLOTH_INSET_MM, 1.3 * self.bed.radius_mm))
         self.open_cloth = self._fill(self._outline_px(-CLOTH_INSET_MM, 0.0)) & under_the_noses
+        knots = np.mgrid[: self.shape[0] + GRID : GRID, : self.shape[1] + GRID : GRID][::-1].transpose(1, 2, 0)
+        knots_px = (knots + 0.5) * self.step - 0.5 + self.origin
+        self._grid_mm = calibration.to_mm(knots_px, self.bed.radius_mm).reshape(knots.shape)
         rows, columns = np.mgrid[TILE / 2 : self.shape[0] : TILE, TILE / 2 : self.shape[1] : TILE]
         self.tile_mm = self.to_mm(np.column_stack([columns.ravel(), rows.ravel()]))
         on_table = np.clip(np.nan_to_num(self.tile_mm), 0, [self.bed.length_mm, self.bed.width_mm])
@@ -49,12 +54,16 @@ class Canvas:
             target[:height, :width] = crop
         return self._planes
 
+    def per_tile(self, mask: Bytes) -> Indices:
+        """How many of each tile's pixels are marked."""
+        return np.asarray(mask.reshape(-1, TILE, self.shape[1] // TILE, TILE).sum(axis=(1, 3), dtype=np.intp))
+
     def from_px(self, points_px: Floats) -> Floats:
         return np.asarray((points_px - self.origin + 0.5) / self.step - 0.5)
 
     def to_mm(self, points: Floats) -> Floats:
         """Where on the table a ball seen at these canvas points stands."""
-        return self.calibration.to_mm((points + 0.5) * self.step - 0.5 + self.origin, self.bed.radius_mm)
+        return _interpolated(self._grid_mm, points)
 
     def _outline_px(self, margin_mm: float, height_mm: float) -> Floats:
         low, far, wide = -margin_mm, self.bed.length_mm + margin_mm, self.bed.width_mm + margin_mm
@@ -67,3 +76,17 @@ class Canvas:
         cv2.fillPoly(mask, [np.round(self.from_px(outline_px)).astype(np.int32)], (1,))
         mask[self._size_wh[1] :] = mask[:, self._size_wh[0] :] = 0
         return mask
+
+
+@compiled
+def _interpolated(grid: Floats, points: Floats) -> Floats:
+    values = np.empty((len(points), 2))
+    for index in range(len(points)):
+        x, y = points[index, 0] / GRID, points[index, 1] / GRID
+        column, row = min(max(int(x), 0), grid.shape[1] - 2), min(max(int(y), 0), grid.shape[0] - 2)
+        across, down = x - column, y - row
+        for axis in range(2):
+            upper = grid[row, column, axis] * (1 - across) + grid[row, column + 1, axis] * across
+            lower = grid[row + 1, column, axis] * (1 - across) + grid[row + 1, column + 1, axis] * across
+            values[index, axis] = upper * (1 - down) + lower * down
+    return values

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Bytes, Flags, Floats
+from vision.arrays import Bytes, Flags, Floats, Indices
 from vision.compiled import compiled
 from vision.tracking.backdrop import Backdrop
 from vision.tracking.canvas import TILE
@@ -16,8 +16,10 @@ LOUDEST_LEVELS = 70  # above this, more contrast makes nothing more like a ball
 EDGE_SHARE = 0.42  # of a blob's contrast: where it ends
 BURIED = 0.8  # crowded on so many sides, it is a button or a knuckle
 LARGEST_BLOB_BALLS = 7.0  # in ball areas: a break's streak is shorter
-Clutter = tuple[Bytes, Bytes, Bytes]  # what is foreign, the open cloth, and the resting pieces
 CLEAN = 0.75  # the quality of a well-shaped blob with nothing beside it
+
+Clutter = tuple[Bytes, Bytes, Bytes]  # what is foreign, the open cloth, and the resting pieces
+_RAYS = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,24 @@ class GlimpseFinder:
     def find(self, occupied: Bytes, intact: Floats) -> Glimpses:
         """`occupied` marks the resting balls, beside which a ball is in the open; no other is on the `intact` discs."""
         scene, canvas = self._backdrop, self._backdrop.canvas
-        if not scene.lit.any():
-            return NO_GLIMPSES
-        peaks = _find_peaks(scene.novelty, scene.lit, canvas.tile_radius, self._response)
+        peaks = _find_peaks(scene.novelty, _outside_players(scene.lit, scene.full), canvas.tile_radius, self._response)
+        peaks = peaks[np.argsort(-peaks[:, 3])[: 2 * MOST_GLIMPSES]]
         clutter = (scene.foreign, canvas.open_cloth, occupied)
         rows = _describe(peaks, scene.novelty, clutter, scene.picture, scene.cloth, intact, self._visited)
-        if not len(rows):
-            return NO_GLIMPSES
-        return Glimpses(rows[:, :2], canvas.to_mm(rows[:, :2]), rows[:, 2], rows[:, 3:])
+        rows = rows[np.argsort(-rows[:, 2])[:MOST_GLIMPSES]]
+        places = rows[:, :2].copy()  # the compiled loops take contiguous arrays
+        return Glimpses(places, canvas.to_mm(places), rows[:, 2].copy(), rows[:, 3:])
+
+
+@compiled
+def _outside_players(lit: Flags, full: Flags) -> Flags:
+    """The lit tiles, less those in the middle of something far larger than a ball."""
+    outside = lit.copy()
+    for row in range(1, lit.shape[0] - 1):
+        for column in range(1, lit.shape[1] - 1):
+            if full[row, column]:
+                outside[row, column] = full[row - 1 : row + 2, column - 1 : column + 2].sum() < 6
+    return outside
 
 
 @compiled
@@ -58,7 +70,7 @@ def _respond(novelty: Bytes, top: int, left: int, radius: float, response: Float
     """Over one tile: how much more novel a ball-sized square is than the frame around it."""
     core, inner, outer = int(0.5 * radius), int(0.85 * radius), int(1.6 * radius + 0.5)
     side = TILE + 2 * outer
-    sums = np.zeros((side + 1, side + 1), np.int32)
+    sums = np.zeros((side + 1, side + 1), np.intp)
     for row in range(side):
         line, total = novelty[min(max(top - outer + row, 0), novelty.shape[0] - 1)], 0
         for column in range(side):
@@ -76,7 +88,7 @@ def _respond(novelty: Bytes, top: int, left: int, radius: float, response: Float
 
 
 @compiled
-def _box(sums: Floats, y: int, x: int, half: int) -> float:
+def _box(sums: Indices, y: int, x: int, half: int) -> float:
     top, left, bottom, right = y - half, x - half, y + half + 1, x + half + 1
     return float(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left])
 
@@ -109,7 +121,7 @@ def _find_peaks(novelty: Bytes, lit: Flags, tile_radius: Floats, response: Float
                     count += 1
     for tile in range(len(rows)):
         response[rows[tile] * TILE : (rows[tile] + 1) * TILE, columns[tile] * TILE : (columns[tile] + 1) * TILE] = 0
-    return peaks[np.argsort(-peaks[:count, 3])[: 2 * MOST_GLIMPSES]]
+    return peaks[:count]
 
 
 @compiled
@@ -170,17 +182,14 @@ def _crowding(novelty: Bytes, clutter: Clutter, x: float, y: float, radius: floa
     """The share of directions in which something else stands right beside this place."""
     foreign, open_cloth, occupied = clutter
     blocked = 0
-    for ray in range(16):
+    for ray in range(len(_RAYS)):
         hits = 0
         for reach in (1.45 * radius, 2.0 * radius):
-            u, v = (
-                int(x + reach * math.cos(ray * math.pi / 8) + 0.5),
-                int(y + reach * math.sin(ray * math.pi / 8) + 0.5),
-            )
+            u, v = int(x + reach * _RAYS[ray].real + 0.5), int(y + reach * _RAYS[ray].imag + 0.5)
             if 0 <= v < novelty.shape[0] and 0 <= u < novelty.shape[1]:
                 hits += novelty[v, u] > edge or (foreign[v, u] > 0 and open_cloth[v, u] > occupied[v, u])
         blocked += hits == 2
-    return blocked / 16
+    return blocked / len(_RAYS)
 
 
 @compiled
@@ -211,7 +220,7 @@ def _is_on(x: float, y: float, discs: Floats, radii: float) -> bool:
 def _describe(
     peaks: Floats, novelty: Bytes, clutter: Clutter, picture: Floats, cloth: Floats, intact: Floats, visited: Bytes
 ) -> Floats:
-    """Rows of x, y, quality and colour for the peaks, best first, that are not a ball already described."""
+    """Rows of x, y, quality and colour for the peaks that are not a ball already described."""
     rows = np.empty((len(peaks), 6))
     count = 0
     for peak in range(len(peaks)):
@@ -247,4 +256,4 @@ def _describe(
             for plane in range(3):
                 rows[count, 3 + plane] = body[4 + plane] * (max(blob[0] / ball_area, 1.0) ** 0.7 if alone else 1.0)
             count += 1
-    return rows[np.argsort(-rows[:count, 2])[:MOST_GLIMPSES]]
+    return rows[:count]

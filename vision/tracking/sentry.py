@@ -36,6 +36,6 @@ def _changed(now: Bytes, then: Bytes) -> int:
     for piece in range(now.shape[0]):
         count = 0
         for sample in range(now.shape[1]):
-            count += abs(np.int32(now[piece, sample]) - np.int32(then[piece, sample])) > CHANGE_LEVELS
+            count += int(abs(np.int32(now[piece, sample]) - np.int32(then[piece, sample])) > CHANGE_LEVELS)
         most = max(most, count)
     return most

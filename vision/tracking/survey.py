@@ -35,7 +35,8 @@ class Surveyor:
         return balls + self._pins(pins, picture, canvas)
 
     def _balls(self, detections: list[Detection], picture: Bytes, canvas: Canvas) -> list[Piece]:
-        calibration, balls = canvas.calibration, []
+        calibration = canvas.calibration
+        balls: list[Piece] = []
         for detection in sorted(detections, key=lambda detection: -detection.score):
             centre = np.array([detection.x, detection.y])
             mm = calibration.to_mm((centre + canvas.origin)[None], canvas.bed.radius_mm)

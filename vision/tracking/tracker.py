@@ -56,7 +56,7 @@ class Tracker:
         self.canvas = Canvas(calibration)
         self._surveyor = surveyor
         self._frame = frame
-        self._began = frame.t
+        self._began = self._relearnt_t = frame.t
         found = surveyor.look(frame, self.canvas)
         planes = self.canvas.planes(frame)
         self._backdrop = Backdrop(self.canvas, planes, footprints(found, self.canvas))
@@ -174,7 +174,7 @@ class Tracker:
         self._looked_t = self._frame.t
         likely = footprints([piece for piece in found if piece.score >= SURE_SCORE], self.canvas)
         self._intruders: Bytes = self._backdrop.intruders(likely)
-        covered = self._intruders.reshape(-1, TILE, self.canvas.shape[1] // TILE, TILE).sum(axis=(1, 3), dtype=np.int32)
+        covered = self.canvas.per_tile(self._intruders)
         self._hidden_mm = self.canvas.tile_mm[covered.ravel() > TILE * TILE / 2]
         places = discs(found, self.canvas)
         readings = read_pieces(places, self._backdrop, likely)
@@ -207,11 +207,12 @@ class Tracker:
 
     def _rolls(self, glimpses: Glimpses) -> bool:
         """Whether something like a ball is where none was a moment ago."""
-        if not self._moments or not len(glimpses.mm) or glimpses.quality[0] < LOOSE_QUALITY:
+        if not self._moments:
             return False
         then, radius = self._earlier().glimpses, self.canvas.ball_radius_px / self.canvas.step
         fresh = _fresh(glimpses.places, glimpses.quality, then.places, then.quality, radius)
-        return any(self.canvas.bed.holds(glimpses.mm[index]) for index in fresh.tolist())
+        bed = self.canvas.bed
+        return any(0 < x < bed.length_mm and 0 < y < bed.width_mm for x, y in glimpses.mm[fresh].tolist())
 
     def _holds_a_newcomer(self) -> bool:
         """Whether something small stands alone on the cloth that was not there at the last look."""

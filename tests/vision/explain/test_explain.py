@@ -1,0 +1,156 @@
+"""Hindsight on made-up glimpses, with no pictures."""
+
+import numpy as np
+import pytest
+
+from referee.shots import Contact, Pot, Shot
+from vision.bed import POCKETS, Bed
+from vision.explain.contacts import hit_on
+from vision.explain.cushions import driven_in, find_bounces
+from vision.explain.exits import likeliest_exit
+from vision.explain.first_contact import weigh_first_contact
+from vision.explain.roll import Roll
+from vision.explain.story import Story
+from vision.explain.strokes import find_stroke
+from vision.explain.suspicions import suspicions
+from vision.explain.timing import distinct_moments, has_gap
+from vision.resumption import resumed
+from vision.tracking.glimpses import NO_GLIMPSES
+from vision.tracking.pieces import Piece
+from vision.tracking.recording import Moment
+
+R = 28.5
+STEP = 1 / 30
+BED = Bed(2540, 1270, R, (1.5,) * 4)
+
+
+def piece(mm, name=""):
+    mm = np.array(mm, float)
+    return Piece("ball", mm / 2.5, mm, R / 2.5, 1.0, np.zeros(3), name=name, trusted=True, clear=True, intact_t=99)
+
+
+def roll(name, *knots):
+    """A ball that moves in straight lines between (t, x, y) knots, glimpsed on every frame."""
+    knots = np.array(knots, float)
+    frames = np.arange(0, knots[-1, 0] + 0.3, STEP)
+    t = np.append(knots[0, 0], frames[frames > knots[0, 0]])
+    mm = np.column_stack([np.interp(t, knots[:, 0], knots[:, axis]) for axis in (1, 2)])
+    return Roll(piece(mm[0], name), piece(mm[-1], name), t, mm, np.append(0.0, np.ones(len(t) - 1)), name=name)
+
+
+def slowing(name, start, origin, heading, speed):
+    seconds = np.linspace(0, speed / 120, 40)
+    runs = speed * seconds - 60 * seconds**2
+    return roll(name, *np.column_stack([start + seconds, np.array(origin) + runs[:, None] * heading]))
+
+
+def moment(t, change=100):
+    return Moment(t, NO_GLIMPSES, np.zeros((0, 6)), change, False)
+
+
+def stroke_of(*rolls, resting=()):
+    return find_stroke(Story(BED, STEP, [moment(0), moment(20)], list(resting), list(rolls), [], False), 0.0)
+
+
+def test_a_cushion_hit_is_timed_between_frames():
+    (bounce,) = find_bounces(roll("3", (1, 600, 500), (1.215, 900, R), (1.6, 1300, 600)), BED)
+    assert bounce.confidence > 0.95
+    assert bounce.t == pytest.approx(1.215, abs=0.004)
+
+
+def test_a_ball_that_stops_short_has_met_no_cushion():
+    (stop,) = find_bounces(roll("3", (1, 600, 300), (3, 700, R + 6)), BED)
+    assert stop.confidence < 0.04
+    assert stop.gap_mm == pytest.approx(6)
+
+
+def test_a_turn_in_the_middle_of_the_table_is_no_cushion():
+    assert find_bounces(roll("cue", (1.033, 600, 800), (1.1, 600, 500), (2, 600, 900)), BED) == []
+
+
+@pytest.mark.parametrize(("cue_y", "driven"), [(300, True), (R, False)])
+def test_a_ball_on_a_cushion_meets_it_only_if_hit_toward_it(cue_y, driven):
+    ball = roll("3", (1.5, 900, R + 1), (3, 1500, R + 20))
+    meeting = np.array([900, R + 1]) + 2 * R * np.array([-300, cue_y - R - 1]) / np.hypot(300, cue_y - R - 1)
+    cue = roll("cue", (1, 600, cue_y), (1.5, *meeting), (2, *meeting))
+    bounce = driven_in(hit_on(cue, ball, R, STEP, 1.0), BED)
+    assert bool(bounce and bounce.confidence > 0.9) == driven
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_split_hit_goes_to_the_ball_that_the_line_meets_first(side):
+    near, far = np.array([1000, 600 + 35 * side]), np.array([1012, 600 - 40 * side])
+    meeting = np.array([1000 - np.sqrt((2 * R) ** 2 - 35**2), 600])
+    cue = roll("cue", (1, 400, 600), (1.51, *meeting), (2.5, 1000, 600))
+    first = slowing("3", 1.51, near, (near - meeting) / (2 * R), 500)
+    second = slowing("5", 1.52, far, np.array([0.8, -0.6 * side]), 400)
+    likeliest, other = weigh_first_contact(cue, [second, first], 1.0, R, STEP)
+    assert likeliest.roll is first
+    assert likeliest.chance > 0.9
+    assert 0.005 < other.behind_s < 0.03
+
+
+def test_a_cue_ball_that_rolls_and_hits_nothing_is_a_stroke():
+    stroke = stroke_of(slowing("cue", 1, (400, 600), np.array([1, 0]), 500))
+    assert stroke.contact_seen
+    assert stroke.hits == []
+
+
+def test_a_cue_ball_that_is_carried_is_no_stroke():
+    assert stroke_of(roll("cue", (1, 400, 600), (2, 2000, 700), (3, 2000, 700))) is None
+
+
+def test_a_swerve_in_the_open_means_a_contact_that_was_not_seen():
+    cue = roll("cue", (1, 400, 600), (1.8, 1200, 600), (3, 1200, 900), (5, 1200, 1000))
+    assert not stroke_of(cue).contact_seen
+
+
+def test_a_ball_that_hands_the_blow_on_is_the_one_hit_first():
+    cue = roll("cue", (1, 400, 600), (1.5, 1000 - 2 * R, 600), (3, 900, 600))
+    back = slowing("5", 1.5, (1000 + 2 * R, 600), np.array([1, 0]), 500)
+    assert stroke_of(cue, back, resting=[piece((1000, 600), "3")]).contenders[0].roll.name == "3"
+
+
+@pytest.mark.parametrize(("follows_mm", "expected"), [(0, ()), (700, ("double_hit",))])
+def test_a_cue_ball_that_keeps_up_with_a_near_ball_is_suspect(follows_mm, expected):
+    cue = roll("cue", (1, 400, 600), (1.02, 420, 600), (2, 420 + follows_mm, 600))
+    ball = roll("3", (1.02, 420 + 2 * R, 600), (2, 1300, 600))
+    assert suspicions(stroke_of(cue, ball), R) == expected
+
+
+def test_a_ball_goes_into_the_pocket_that_it_heads_for():
+    way = likeliest_exit(BED, np.array([2440.0, 100.0]), np.array([900.0, -900.0]))
+    assert POCKETS[way.pocket] == "foot-right"
+
+
+def test_a_slow_ball_glimpsed_on_a_rail_has_not_plainly_left_the_table():
+    fast, slow = (likeliest_exit(BED, np.array([700.0, -60.0]), np.array([0.0, -speed])) for speed in (1500, 50))
+    assert fast.pocket is None
+    assert fast.cost < 4 < slow.cost
+
+
+def test_repeated_frames_are_dropped_and_the_rest_spread_evenly():
+    kept = distinct_moments([moment(index / 30, change=0 if index % 6 == 3 else 100) for index in range(60)])
+    assert len(kept) == 50
+    assert np.diff([each.t for each in kept[4:-4]]) == pytest.approx(1 / 25, abs=0.005)
+
+
+def test_missing_frames_count_only_within_the_stroke():
+    moments = [moment(t) for t in (0, 0.03, 0.5, 0.53, 0.56)]
+    assert has_gap(moments, 0.2, 0.56)
+    assert not has_gap(moments, 0.5, 0.56)
+
+
+def test_a_stroke_that_a_cut_interrupts_is_one_stroke_with_a_gap():
+    before = Shot(start=1, end=2, unseen=("end",), review=True, events=(Contact(t=1.5, balls=("cue", "3")),))
+    after = Shot(start=4, end=6, unseen=("contact",), review=True, events=(Pot(t=5, ball="3"),))
+    whole, amends = resumed(after, before, lost_t=2)
+    assert amends
+    assert (whole.start, whole.end, whole.unseen) == (1, 6, ("gap",))
+    assert [event.type for event in whole.events] == ["ball", "pocket"]
+
+
+def test_a_stroke_played_while_the_view_was_away_is_a_new_one():
+    stroke, amends = resumed(Shot(start=20, end=22, unseen=("contact",)), Shot(start=1, end=5), lost_t=12)
+    assert not amends
+    assert 12 <= stroke.start < 20
