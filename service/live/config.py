@@ -3,6 +3,7 @@
 import codecs
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -64,7 +65,7 @@ class Config(Settings):
 def read_config(path: Path) -> Config:
     """Paths in the file are relative to its folder."""
     try:
-        config = Config.model_validate(tomllib.loads(_text(path)))
+        config = Config.model_validate(_parse(_text(path)))
     except tomllib.TOMLDecodeError as error:
         cure = "put text in straight quotes, and Windows paths in 'single' ones"
         raise InputError(f"{path} is not valid TOML. {error}: {cure}.") from None
@@ -82,6 +83,12 @@ def read_config(path: Path) -> Config:
     )
     model = config.model and beside(config.model)
     return config.model_copy(update={"data": beside(config.data), "model": model, "tables": tables})
+
+
+def _parse(text: str) -> dict[str, Any]:
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    return tomllib.loads(text.replace("\xa0", " "))  # no-break spaces come with text copied from a web page
 
 
 def _text(path: Path) -> str:

@@ -39,6 +39,10 @@ def test_a_file_as_notepad_saves_it(tmp_path, encoding, line_end):
     assert read(tmp_path, HALL.replace("\n", line_end).encode(encoding)) == read(tmp_path, HALL.encode())
 
 
+def test_a_file_copied_from_a_web_page(tmp_path):
+    assert read(tmp_path, HALL.replace(" = ", "\xa0=\xa0").encode()) == read(tmp_path, HALL.encode())
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
