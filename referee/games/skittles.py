@@ -74,7 +74,8 @@ class Skittles(Game):
         fouls |= conduct_fouls(stroke)
         if stroke.struck and state.is_break and not stroke.cue_cushions:
             fouls[Reason.OPENING_CUSHION] = "opened without the cue ball touching a cushion"
-        if stroke.first and not points and not stroke.felled:
+        may_have_hit = stroke.first or (stroke.shot.unseen and not stroke.scratch)
+        if may_have_hit and not points and not stroke.felled:
             fouls[Reason.NO_SCORE] = "scored nothing"
         return fouls
 

@@ -19,11 +19,10 @@ SURE_NAME = 0.8  # with no record to check it against, a ball named less surely 
 FAINT_WEIGHT = 0.15  # players usually play lawfully, so a rival under this can excuse a foul but not accuse
 
 _UNSEEN = {"contact": "the contact was not seen", "gap": "some frames are missing", "end": "the end was not seen"}
-# The fouls that a missing end could explain, and those that missing frames anywhere could.
-_UNFINISHED = frozenset(
-    {Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.NO_SCORE, Reason.PIN_SNOOKER}
-)
-_UNWATCHED = _UNFINISHED | {Reason.WRONG_BALL, Reason.INSIDE_KITCHEN, Reason.MISPLACED}
+_UNDONE = frozenset({Reason.NO_CONTACT, Reason.NO_RAIL, Reason.SOFT_BREAK, Reason.OPENING_CUSHION, Reason.PIN_SNOOKER})
+_UNWATCHED = _UNDONE | {Reason.WRONG_BALL, Reason.INSIDE_KITCHEN, Reason.MISPLACED}
+# The fouls that each unseen part could explain. Once the end is seen, so is what dropped and what fell.
+_EXCUSES = {"contact": _UNWATCHED, "gap": _UNWATCHED, "end": _UNDONE | {Reason.NO_SCORE}}
 _TURNED: dict[PocketName, PocketName] = {
     "head-left": "foot-right",
     "head-right": "foot-left",
@@ -76,10 +75,10 @@ def read(game: Game, state: State, shot: Shot) -> Reading:
         unproven=state.sight.unproven | {*came, *up.intersection(shaky)},
     )
     doubts = [_UNSEEN[part] for part in shot.unseen]
-    excused = _UNWATCHED if {"contact", "gap"} & set(shot.unseen) else _UNFINISHED if shot.unseen else frozenset()
+    excused = frozenset(reason for part in shot.unseen for reason in _EXCUSES[part])
     if set(strangers) & set(_deciding(shot)):
         doubts.append("a ball that fits none in the game was hit or potted")
-        excused = _UNWATCHED
+        excused |= _UNWATCHED
     state = replace(state, balls=game.in_order(up), sight=sight)
     return Reading(state, named, Allowance(excused), came=came, missing=missing, doubts=tuple(doubts), kinds=kinds)
 

@@ -113,6 +113,16 @@ def test_an_unseen_part_gives_review_and_excuses_what_it_could_hide(nine_ball, l
     assert (ruling.foul, ruling.review) == (foul, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "part", "foul"),
+    [("hit red", "contact", True), ("nothing", "gap", True), ("hit red", "end", False), ("pot red", "contact", False)],
+)
+def test_a_skittles_shot_seen_to_score_nothing_is_a_foul_whatever_it_hit(line, part, foul):
+    table = {"cue": (1500, 300), "red": (900, 900), "yellow": (2000, 200)}
+    ruling = rule(new_match("skittles"), line, table, unseen=[part])
+    assert (ruling.foul, ruling.review) == (foul, True)
+
+
 def test_a_detectors_bare_doubt_is_kept(nine_ball):
     assert rule(nine_ball, "hit 2, rail 2", NINE, review=True).review
 
