@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +72,22 @@ def test_two_services_cannot_share_a_folder(store, tmp_path, monkeypatch):
     monkeypatch.setattr("service.store.database.LOCK_WAIT_S", 0.01)
     with pytest.raises(InputError, match="Another cueref"):
         Store(tmp_path)
+
+
+def test_a_data_folder_of_the_first_format_opens_whole(serve, tmp_path):
+    """The file is never made again: every later release must read it as it is."""
+    with closing(sqlite3.connect(tmp_path / "cueref.sqlite")) as connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
+    api = serve(data=tmp_path)
+    state = api.state()
+    assert (state["settings"]["name"], state["overlay"]["title"]) == ("Søren's", "League night")
+    assert (state["clock"]["seconds"], state["match"]["pending"]) == (45, [5])
+    shots = api.ok("GET", "/matches/1/shots")
+    assert [(shot["n"], shot["ruling"]["foul"], shot["disputed"]) for shot in shots] == [
+        (0, False, False),
+        (1, False, True),
+        (5, False, False),
+    ]
+    assert api.ok("GET", "/matches/1/shots/0")["shot"]["paths"] == {"cue": [[1, 2, 3, 4, 5]]}
+    kelly = api.ok("GET", f"/matches/{api.ok('GET', '/matches')[1]['id']}")
+    assert [player["pea"] for player in kelly["state"]["players"]] == [None, 14, None]
