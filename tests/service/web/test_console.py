@@ -226,3 +226,16 @@ def test_a_phone_is_paired_by_the_code_and_an_overlay_by_its_token(serve, visit)
     address = page.get_by_role("textbox", name="permanent address").input_value()
     assert api.access.operator_token not in address
     expect(visit(address).locator("#board")).to_contain_text("Player 1")
+
+
+def test_a_tap_survives_a_change_that_comes_while_the_finger_is_down(api, visit):
+    start_match(api)
+    enter(api, hit("1", "1"))
+    page = visit(api.url + CONSOLE)
+    page.get_by_role("button", name="Shooter").hover()
+    page.mouse.down()
+    enter(api, hit("2", "2"))
+    expect(page.locator("#next")).to_contain_text("the 3")
+    page.mouse.up()
+    expect(page.get_by_role("dialog")).to_contain_text("Who is at the table?")
+    expect(page.get_by_role("button", name="Push out")).to_have_count(0)

@@ -1,6 +1,5 @@
 import cv2
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from tests.service.web.playing import AWKWARD_NAMES, SERVICE_AWAY, detect, picture_of, press
@@ -9,6 +8,7 @@ from tests.serving import enter, hit, start_match
 OVERLAY = "/tables/1/overlay"
 FULL_HD = {"viewport": {"width": 1920, "height": 1080}}
 HD = {"viewport": {"width": 1280, "height": 720}}
+SMALL = {"viewport": {"width": 640, "height": 360}}  # costs less to paint
 WON_RACK = [hit("1", "9"), {"kind": "next_game"}]
 
 
@@ -66,15 +66,16 @@ def test_a_foul_is_under_review_until_it_is_settled(api, visit):
     expect(page.locator("#banner")).to_contain_text("No foul")
 
 
-@pytest.mark.parametrize("screen", [FULL_HD, HD], ids=["1080p", "720p"])
-def test_it_is_transparent_and_holds_long_names(api, visit, screen):
+def test_it_is_transparent_and_holds_long_names_at_1080p_and_720p(api, visit):
     start_match(api, players=[AWKWARD_NAMES[-1], AWKWARD_NAMES[2]])
-    page = visit(api.url + OVERLAY, screen)
+    page = visit(api.url + OVERLAY, HD)
     expect(page.locator(".plate").first).to_have_text(AWKWARD_NAMES[-1])
-    assert page.locator(".plate").evaluate_all("all => all.every(each => each.scrollHeight <= each.clientHeight)")
-    alpha = picture_of(page, omit_background=True)[..., 3]
-    assert not alpha[: len(alpha) * 3 // 4].any()
-    assert 0.5 < (alpha == 255).any(axis=0).mean() < 0.7
+    for screen in (HD, FULL_HD):
+        page.set_viewport_size(screen["viewport"])
+        assert page.locator(".plate").evaluate_all("all => all.every(each => each.scrollHeight <= each.clientHeight)")
+        alpha = picture_of(page, omit_background=True)[..., 3]
+        assert not alpha[: len(alpha) * 3 // 4].any()
+        assert 0.5 < (alpha == 255).any(axis=0).mean() < 0.7
 
 
 def test_options_reach_the_preview_and_the_overlay(api, visit, tmp_path):
@@ -114,17 +115,17 @@ def test_a_delay_holds_the_score_back(api, visit):
     expect(scores(page)).to_have_text(["1", "0"])
 
 
-@pytest.mark.parametrize("lost", ["**/boards.js", "**/overlay.css", "**/win-probability"])
-def test_one_failed_request_heals(api, visit, lost):
+def test_one_failed_request_heals(api, visit):
     api.ok("PATCH", OVERLAY, json={"show_odds": True})
     start_match(api, "8-ball")
-    page = visit("about:blank", HD, allow=["503"])
+    page = visit("about:blank", SMALL, allow=["503"])
     failed = []
-    page.route(lost, lambda route: failed.append(route.fulfill(status=503)), times=1)
-    page.goto(api.url + OVERLAY, wait_until="commit")
-    expect(page.locator("#odds")).to_contain_text("Estimate")
-    expect(page.locator("#package")).to_have_css("position", "absolute")
-    assert failed
+    for count, lost in enumerate(["**/boards.js", "**/overlay.css", "**/win-probability"], 1):
+        page.route(lost, lambda route: failed.append(route.fulfill(status=503)), times=1)
+        page.goto(api.url + OVERLAY, wait_until="commit")
+        expect(page.locator("#package")).to_have_css("position", "absolute")
+        expect(page.locator("#odds")).to_contain_text("Estimate")
+        assert len(failed) == count
 
 
 def test_the_loader_waits_for_the_service_and_the_overlay_outlives_a_restart(api, serve, visit, tmp_path):
@@ -154,12 +155,12 @@ def test_the_loader_waits_for_the_service_and_the_overlay_outlives_a_restart(api
 
 def test_eight_overlays_and_a_second_profile_all_update(api, visit):
     start_match(api)
-    pages = [visit(api.url + OVERLAY, HD)]
+    pages = [visit(api.url + OVERLAY, SMALL)]
     for _ in range(7):
         pages.append(pages[0].context.new_page())
         pages[-1].goto(api.url + OVERLAY)
     for page in pages:
         expect(scores(page)).to_have_text(["0", "0"])
     enter(api, *WON_RACK)
-    for page in [*pages, visit(api.url + OVERLAY, HD)]:
+    for page in [*pages, visit(api.url + OVERLAY, SMALL)]:
         expect(scores(page)).to_have_text(["1", "0"])

@@ -48,7 +48,7 @@ function options(overlay, logo) {
       "div",
       { class: "fields" },
       field("Size", input("scale", { type: "range", min: 0.6, max: 1.4, step: 0.05 })),
-      field("Delay, in seconds", input("delay_s", { type: "number", min: 0, step: 0.1 })),
+      field("Delay, in seconds", input("delay_s", { type: "number", min: 0, max: 120, step: 0.1 })),
     ),
     h(
       "div",

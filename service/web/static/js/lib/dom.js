@@ -21,10 +21,31 @@ export const $ = (selector, within = document) => within.querySelector(selector)
 
 export const fill = (element, ...children) => element.replaceChildren(...nodes(children));
 
-const drawnFrom = new WeakMap();
+const TAP_MS = 100; // a touch screen's click comes this soon after the finger lifts, or not at all
 
-/** Draws again only when `data` has changed, so that a button isn't replaced under a finger. */
+const drawnFrom = new WeakMap();
+const heldBack = new Map();
+let pressed = null;
+
+function release() {
+  pressed = null;
+  for (const [element, [data, draw]] of heldBack) redraw(element, data, draw);
+  heldBack.clear();
+}
+
+let releasing;
+document.addEventListener("pointerdown", ({ target }) => {
+  clearTimeout(releasing);
+  pressed = target;
+});
+document.addEventListener("pointerup", () => {
+  releasing = setTimeout(release, TAP_MS);
+});
+for (const type of ["click", "pointercancel"]) document.addEventListener(type, release);
+
+/** Draws again only when `data` has changed, and never under a finger, whose tap would be lost. */
 export function redraw(element, data, draw) {
+  if (element.contains(pressed)) return void heldBack.set(element, [data, draw]);
   const key = JSON.stringify(data) ?? "";
   if (drawnFrom.get(element) === key) return;
   drawnFrom.set(element, key);

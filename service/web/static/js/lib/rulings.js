@@ -3,7 +3,7 @@ import { get, post } from "./api.js";
 import { h, icon } from "./dom.js";
 import { firstContact } from "./facts.js";
 import { button, chip, notice } from "./ui.js";
-import { capital, eventText } from "./words.js";
+import { capital, eventText, foulReason } from "./words.js";
 
 export const isUnsure = ({ shot, ruling, pending }) => Boolean(pending || (ruling ? ruling.review : shot.review));
 
@@ -32,7 +32,8 @@ export function verdictChip(item) {
 }
 
 /** To stand beside the verdict, which already says "Foul". With no game there is only what was seen. */
-export function sentenceOf({ shot, ruling }) {
+export function sentenceOf({ shot, ruling, pending }) {
+  if (pending) return `${ruling.player} may have fouled: ${foulReason(ruling).toLowerCase()}.`;
   if (ruling) return ruling.sentence.replace(/^Foul: /, "");
   const told = [firstContact(shot.events), ...shot.events.filter((event) => event.type === "pocket")].filter(Boolean);
   return told.map((event) => `${eventText(event)}.`).join(" ") || "No ball was hit.";
@@ -40,12 +41,13 @@ export function sentenceOf({ shot, ruling }) {
 
 export function rulingCard(item, ...buttons) {
   const { label, tone, picture } = verdict(item);
+  const doubts = item.pending ? ["it counts only if you confirm it"] : (item.ruling?.doubts ?? []);
   return h(
     "div",
     { class: `ruling ${tone}` },
     h("span", { class: "verdict" }, icon(picture), label),
     h("p", { class: "sentence name" }, sentenceOf(item)),
-    isUnsure(item) && item.ruling?.doubts.map((doubt) => h("p", { class: "quiet" }, capital(doubt))),
+    doubts.map((doubt) => h("p", { class: "quiet" }, capital(doubt))),
     item.ruling?.conflict && notice("warn", item.ruling.conflict),
     h("div", { class: "keys" }, buttons),
   );

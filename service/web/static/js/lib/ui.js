@@ -157,7 +157,7 @@ export function showFailure(error) {
     ? emptyState(
         "lock",
         "This device isn't paired",
-        "On the computer that runs cueref, choose Pair a phone, and scan the code.",
+        "On the computer that runs cueref, open the link that it printed. Choose Pair a phone there, and scan the code.",
       )
     : emptyState("warn", "This page can't be shown", error.message, linkButton("All tables", "/"));
   fill($("main"), state);

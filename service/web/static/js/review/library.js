@@ -79,12 +79,9 @@ async function send(file, query) {
   const cancelling = new AbortController();
   const card = job(file.name, "Sending", 0, () => cancelling.abort());
   $("#sending").append(card);
-  await uploadVideo(
-    file,
-    query,
-    (share) => $("progress", card).setAttribute("value", share),
-    cancelling.signal,
-  ).finally(() => card.remove());
+  await uploadVideo(file, query, (share) => $("progress", card).setAttribute("value", share), cancelling.signal)
+    .then(refresh)
+    .finally(() => card.remove());
 }
 
 function offer(file) {
