@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.cloth import bed_colours, cloth_likeness, is_bare, norm
-from vision.table.outline import EdgePoints, Outline, fitted
-from vision.table.strips import ALONG, STATIONS, Strip, shifted, typical
+from vision.table.outline import ALONG, STATIONS, EdgePoints, Outline, fitted
+from vision.table.strips import Strip, shifted, typical
 
 CUSHION_MM = 50.0  # from the nose to the rail: 2 inches on most tables
 
@@ -22,6 +22,7 @@ _CLEAR_NOSE = 0.06  # rise in log brightness
 _CLEAR_EDGE = 0.2  # change of colour, as a share of the cloth's, beyond which an edge is no surer
 _FAINTEST_EDGE = 0.05  # the same share
 _LEAST_EVIDENCE = 0.12  # of 1, to be worth a survey
+_CROPPED_LIKENESS, _CROPPED_EVIDENCE = 0.3, 0.7  # of 1: for a cushion that the picture cuts off, and from its nose
 _FEWEST_BARE = 9  # stations
 _LEAST_SHARE = 0.2  # of a side, on which the edge must show to be used
 _ON_EDGE_PX, _ON_EDGE_MM = 1.2, 2.0  # a point this near the fitted line supports it
@@ -73,7 +74,21 @@ def _search_side(
         strip.peaks(change * bare[:, None], strip.out_mm[columns[:, column]], within_mm, _least(profiles[0][column]))
         for column in chosen
     ]
+    in_view = np.take_along_axis(strip.seen, columns, 1).mean(axis=0) > 0.5
+    if (nose := _nose_at_the_border(strip, in_view, *profiles[1:])) is not None:
+        behind = rough.points(side, strip.out_mm[columns[:, nose]] + CUSHION_MM)
+        return [behind, *edges], _CROPPED_EVIDENCE * float(np.tanh(profiles[2][nose] / _CLEAR_NOSE))
     return edges, float(evidence[best])
+
+
+def _nose_at_the_border(strip: Strip, in_view: Flags, likeness: Floats, brightening: Floats) -> int | None:
+    """The nose's column, if the picture ends on the cushion and so shows no edge."""
+    if in_view[-1] or not in_view[0]:
+        return None
+    border = int(np.argmin(in_view))
+    first = max(border - strip.columns(CUSHION_MM) - strip.gap, 0)
+    nose = first + int(np.argmax(brightening[first:border]))
+    return nose if likeness[nose:border].min() > _CROPPED_LIKENESS and brightening[nose] > _CLEAR_NOSE / 3 else None
 
 
 def _evidence(strip: Strip, dark_mm: float, change: Floats, likeness: Floats, brightening: Floats) -> Floats:
@@ -127,8 +142,7 @@ def fit(picture: Picture, outline: Outline, edges: list[EdgePoints]) -> tuple[Ou
 
 def _kept(edge: EdgePoints, keep: Flags) -> EdgePoints:
     """These of the points; none, if they show too little of the side."""
-    keep = keep & (keep.sum() >= _LEAST_SHARE * STATIONS)
-    return replace(edge, points_px=edge.points_px[keep], mm_per_px=edge.mm_per_px[keep], out_mm=CUSHION_MM)
+    return replace(edge.only(keep & (keep.sum() >= _LEAST_SHARE * STATIONS)), out_mm=CUSHION_MM)
 
 
 def _bed_beside(strip: Strip, cloth: Floats) -> tuple[Floats, Flags]:
@@ -142,7 +156,8 @@ def _bed_beside(strip: Strip, cloth: Floats) -> tuple[Floats, Flags]:
 
 
 def _change(strip: Strip, cloth: Floats) -> Floats:
-    return norm(strip.rise(strip.colours)) / (norm(cloth) + 10)
+    change: Floats = norm(strip.rise(strip.colours)) / (norm(cloth) + 10)
+    return change
 
 
 def _least(usual_change: float) -> float:

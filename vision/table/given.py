@@ -12,10 +12,9 @@ from vision.table.camera import clockwise
 from vision.table.cloth_edge import Sighting
 from vision.table.lens import Lens
 from vision.table.merit import Judged
-from vision.table.outline import COARSEST_PIXEL_MM, EdgePoints, Outline, fitted
+from vision.table.outline import COARSEST_PIXEL_MM, Outline, fitted
 from vision.table.quad import BENDS
 from vision.table.search import best_survey, straightened
-from vision.table.strips import ALONG
 from vision.table.survey import Survey, unseen_errors_mm
 
 _CLICK_DOUBT_MM, _CLICK_DOUBT_PX = 25.0, 4.0  # how far the picture may move a side that the user gave
@@ -39,7 +38,7 @@ def table_at(picture: Picture, corners_px: Floats, size_mm: tuple[float, float])
     if found.edge_shares.mean() < _LEAST_EDGE:
         return given, unseen_errors_mm(given)
     given = replace(given, lens=found.outline.lens)
-    noses = [_nose(found.outline if agreed[side] else given, side) for side in range(4)]
+    noses = [(found.outline if agreed[side] else given).points(side, 0.0) for side in range(4)]
     return fitted(given, noses, size_wh)[0], np.where(agreed, found.errors_mm, unseen_errors_mm(given))
 
 
@@ -63,12 +62,7 @@ def _through(picture: Picture, start: Outline, sighting: Sighting) -> Judged | N
 def _agreeing(given: Outline, found: Outline, doubt_mm: Floats) -> Flags:
     ends_mm = [found.outside_mm(np.roll(given.corners_px, -end, axis=0), np.arange(4)) for end in (0, 1)]
     half_drop_mm = NOSE_HEIGHT_MM * found.lean / 2  # the user may have meant the cloth under the nose
-    agreed: Flags = (abs(ends_mm + half_drop_mm) <= doubt_mm + abs(half_drop_mm)).all(axis=0)
-    return agreed
-
-
-def _nose(outline: Outline, side: int) -> EdgePoints:
-    return EdgePoints(side, outline.on_side(side, ALONG, 0.0), outline.mm_per_px(side, ALONG), 0.0)
+    return np.asarray(abs(ends_mm + half_drop_mm).max(axis=0) <= doubt_mm + abs(half_drop_mm))
 
 
 def _checked(given: Outline, size_wh: tuple[int, int]) -> Outline:

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Floats, Picture
+from vision.arrays import Flags, Floats, Picture
 from vision.table.calibration import NOSE_HEIGHT_MM
 from vision.table.cloth import bed_colours, cloth_likeness, is_bare, norm, sampled
 from vision.table.cloth_edge import CUSHION_MM, face_shown
-from vision.table.outline import Outline
+from vision.table.outline import ALONG, Outline
 from vision.table.pockets import OFF_CENTRE_MM, SidePockets
-from vision.table.strips import ALONG
 from vision.table.survey import Survey
 
 _SURE_MERIT = 6.3  # of 11: no need to look further
@@ -57,22 +56,32 @@ def judged(picture: Picture, found: Survey) -> Judged:
     outline = found.outline
     pockets, colours = SidePockets.of(picture, outline), bed_colours(picture, outline)
     cloth, rim = np.median(colours, axis=0), _rim(picture, outline)
-    least_side = np.maximum(found.edge_shares, found.nose_shares).min()
-    if least_side < _LEAST_SIDE or not _is_cloth(colours, cloth) or not _is_framed(rim):
+    cropped = _cropped(picture, outline)
+    needs_nose = cropped & (face_shown(outline.lean) > 0.5)  # or its edge may be the start of the nose's shadow
+    least_side = np.maximum(found.edge_shares * ~needs_nose, found.nose_shares).min()
+    if least_side < _LEAST_SIDE or not _is_cloth(colours, cloth) or not _is_framed(rim, cropped):
         return Judged(found, pockets, 0.0)
     features = found.nose_shares @ np.maximum(face_shown(outline.lean), _HIDDEN_NOSE) + pockets.centred.sum()
     faults = (
         outline.pose.cost / _COST_OF_A_FEATURE
-        + _OVERRUN_COST * _overrun(rim)
+        + _OVERRUN_COST * _overrun(rim, cropped)
         + _OFF_CENTRE_COST * np.interp(abs(pockets.footward_mm) / OFF_CENTRE_MM, [1, 2], [0, 1])
     )
-    total = found.edge_shares.sum() + features + min(np.ptp(cloth) / _DYED, 1) - faults
+    edges = np.maximum(found.edge_shares, found.nose_shares * cropped)
+    total = edges.sum() + features + min(np.ptp(cloth) / _DYED, 1) - faults
     return Judged(found, pockets, float(total * min(features / _LEAST_FEATURES, 1)))
 
 
 def _is_cloth(bed: Floats, cloth: Floats) -> bool:
     roughness = np.median(norm(np.diff(bed, axis=0))) / (norm(cloth) + 10)
     return bool(is_bare(bed, cloth).mean() >= _LEAST_BARE and roughness < _ROUGHEST)
+
+
+def _cropped(picture: Picture, outline: Outline) -> Flags:
+    """The sides whose rails lie mostly outside the picture."""
+    rails_px = np.array([outline.on_side(side, ALONG, CUSHION_MM + _ON_RAIL_MM[0]) for side in range(4)])
+    cropped: Flags = (abs(rails_px / picture.shape[1::-1] - 0.5).max(axis=2) > 0.5).mean(axis=1) > 0.5
+    return cropped
 
 
 def _rim(picture: Picture, outline: Outline) -> Floats:
@@ -86,19 +95,21 @@ def _rim(picture: Picture, outline: Outline) -> Floats:
     return sampled(picture, np.concatenate(grids)).reshape(4, len(ALONG), -1, 3)
 
 
-def _is_framed(rim: Floats) -> bool:
+def _is_framed(rim: Floats, cropped: Flags) -> bool:
     """Whether the cushions are cloth and the rails are not, on two sides at least: patterned walls fail this."""
     bed, cushion = np.median(rim[:, :, :2], axis=1).transpose(1, 0, 2)
     rail = np.median(rim[:, :, 2:], axis=(1, 2))
-    framed = (cloth_likeness(cushion, bed) > _LIKE_THE_BED) & (norm(rail - bed) > _RAIL_CONTRAST * norm(bed))
+    framed = (cloth_likeness(cushion, bed) > _LIKE_THE_BED) & (
+        cropped | (norm(rail - bed) > _RAIL_CONTRAST * norm(bed))
+    )
     return bool(framed.sum() >= 2)
 
 
-def _overrun(rim: Floats) -> float:
+def _overrun(rim: Floats, cropped: Flags) -> float:
     """The share of a side on which cloth goes on where the rail should be: that side is a cue, or a nose.
 
     Some rails are the colour of the cloth, so it counts only what the other sides lack.
     """
     bed, just_beyond = np.median(rim[:, :, :1], axis=1, keepdims=True), rim[:, :, 2:5]
-    shares = np.sort(cloth_likeness(just_beyond, bed).mean(axis=(1, 2)))
+    shares = np.sort(cloth_likeness(just_beyond, bed).mean(axis=(1, 2)) * ~cropped)
     return float(shares[-1] - shares[-2])

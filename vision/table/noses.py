@@ -10,8 +10,8 @@ import numpy as np
 
 from vision.arrays import Floats, Picture
 from vision.table.cloth_edge import CUSHION_MM
-from vision.table.outline import EdgePoints, Outline
-from vision.table.strips import STATIONS, Strip, typical
+from vision.table.outline import STATIONS, EdgePoints, Outline
+from vision.table.strips import Strip, typical
 
 _WIDTHS_MM = np.arange(26.0, 84.0)  # a table taken for another size makes its cushions seem wider or narrower
 _WIDTH_SPREAD_MM = 16.0
@@ -60,7 +60,7 @@ class _Steps:
 
     @property
     def clearness(self) -> Floats:
-        return np.tanh(abs(self.heights) / _CLEAR)
+        return np.asarray(np.tanh(abs(self.heights) / _CLEAR))
 
     def votes(self, expected_mm: Floats) -> Floats:
         """For each step and each guess, the support: a fine side's word counts for more than a coarse one's."""
@@ -73,7 +73,7 @@ class _Steps:
         if self.near:
             return _favouring_the_first(votes)
         stark = _STARK_SUPPORT * np.tanh(self.heights / _STARK)[:, None] * np.exp(-misfits / _STARK_SPREADS**2)
-        return np.maximum(votes, stark)
+        return np.asarray(np.maximum(votes, stark))
 
     def nose(self, choice: int) -> EdgePoints:
         """Points on one step. They come from plain brightness, as the logarithm would pull them to the dark side."""

@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.arrays import Floats
+from vision.arrays import Flags, Floats
 from vision.table.calibration import table_corners
 from vision.table.camera import Pose, fit_pose, homography, transform
 from vision.table.lens import Lens
 
 OUTWARD = np.array([(-1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.0, -1.0)])  # side n runs from corner n to the next
+STATIONS = 32  # along each side
+ALONG = np.linspace(0.07, 0.93, STATIONS)  # shares of the side: clear of the corner pockets
 COARSEST_PIXEL_MM = 70.0  # a ball is no longer seen
 
 _ODDEST_POSE = 45.0  # cost: room for a picture stretched from 16:9 to square
@@ -46,6 +48,10 @@ class Outline:
         corners = table_corners(*self.size_mm)
         start, end = corners[side], corners[(side + 1) % 4]
         return self.to_px(start + along[..., None] * (end - start) + np.asarray(out_mm)[..., None] * OUTWARD[side])
+
+    def points(self, side: int, out_mm: Floats | float) -> "EdgePoints":
+        """A point for each station, this far outside a side's nose."""
+        return EdgePoints(side, self.on_side(side, ALONG, out_mm), self.mm_per_px(side, ALONG), 0.0)
 
     def outside_mm(self, points_px: Floats, sides: NDArray[np.intp]) -> Floats:
         """How far each point is outside the nose of its side."""
@@ -93,6 +99,9 @@ class EdgePoints:
     out_mm: float
     slack_mm: float = 0.0  # how far all of them together may be from `out_mm`
 
+    def only(self, keep: Flags) -> "EdgePoints":
+        return replace(self, points_px=self.points_px[keep], mm_per_px=self.mm_per_px[keep])
+
 
 def fitted(start: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) -> tuple[Outline, list[Floats]]:
     """The corners and lens that put the points on their lines, and each edge's misses in pixels. Strays are ignored."""
@@ -131,6 +140,6 @@ def fitted(start: Outline, edges: list[EdgePoints], size_wh: tuple[int, int]) ->
         weighted = jacobian.T * weights / _EDGE_NOISE_PX**2
         prior = identity.copy()
         if round_number > 1:  # a centre that is only a little off is an artefact of the lens model
-            prior[8:10] /= min(_UNCROPPED**2 + unknowns[8:10] @ unknowns[8:10] / 6, 1)
+            prior[8:10] /= min(_UNCROPPED**2 + float(unknowns[8:10] @ unknowns[8:10]) / 6, 1.0)
         unknowns = unknowns - np.linalg.solve(weighted @ jacobian + prior, weighted @ misses + prior @ unknowns)
     return outline(unknowns), np.split(misses_px(unknowns), np.cumsum(counts)[:-1])

@@ -43,7 +43,7 @@ class SidePockets:
     def centred(self) -> Floats:
         """For each long side, 0 to 1: how plain its pocket is, and how near the middle."""
         nearness = 0.3 + 0.7 / (1 + (self.off_centre_mm / OFF_CENTRE_MM) ** 2)
-        return (self.plainness * nearness)[1::2]
+        return np.asarray(self.plainness * nearness)[1::2]
 
     @property
     def footward_mm(self) -> float:

@@ -6,10 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Flags, Floats, Picture
-from vision.table.outline import EdgePoints, Outline
-
-STATIONS = 32  # along each side
-ALONG = np.linspace(0.07, 0.93, STATIONS)  # shares of the side: clear of the corner pockets
+from vision.table.outline import ALONG, STATIONS, EdgePoints, Outline
 
 _SAMPLES_PER_STATION = 4  # averaged, to quieten noise
 _LUMA = np.array([0.114, 0.587, 0.299], np.float32)
@@ -78,9 +75,7 @@ class Strip:
         best, found = np.clip(np.argmax(scores, axis=1), 1, len(self.out_mm) - 2), scores.any(axis=1)
         before, peak, after = (evidence[np.arange(STATIONS), best + shift] for shift in (-1, 0, 1))
         fraction = (after - before) / np.maximum(2 * (2 * peak - before - after), 1e-9)
-        along, out_mm = ALONG[found], (self.out_mm[best] + fraction * self.step_mm)[found]
-        points_px = self.outline.on_side(self.side, along, out_mm)
-        return EdgePoints(self.side, points_px, self.outline.mm_per_px(self.side, along), 0.0)
+        return self.outline.points(self.side, self.out_mm[best] + np.clip(fraction, -1, 1) * self.step_mm).only(found)
 
 
 def typical(values: Floats) -> Floats:

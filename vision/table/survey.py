@@ -7,8 +7,7 @@ import numpy as np
 from vision.arrays import Floats, Picture
 from vision.table import cloth_edge
 from vision.table.noses import find_cushions
-from vision.table.outline import EdgePoints, Outline, fitted
-from vision.table.strips import STATIONS
+from vision.table.outline import STATIONS, EdgePoints, Outline, fitted
 
 _WIDTH_SLACK_MM = 3.0  # one cushion against the other three
 _USUAL_WIDTH_SLACK_MM = 8.0  # and against the usual width, when no nose shows at all
@@ -51,4 +50,4 @@ def survey(picture: Picture, rough: Outline, found: list[EdgePoints]) -> Survey:
 
 
 def unseen_errors_mm(outline: Outline) -> Floats:
-    return np.hypot(_UNSEEN_ERROR_MM, _UNSEEN_ERROR_PX * outline.pixel_mm)
+    return np.asarray(np.hypot(_UNSEEN_ERROR_MM, _UNSEEN_ERROR_PX * outline.pixel_mm))

@@ -37,6 +37,15 @@ class ViewCheck:
     def __init__(self, frame: "Frame", calibration: Calibration) -> None:
         self._start(frame, calibration)
 
+    def _start(self, frame: "Frame", calibration: Calibration) -> None:
+        self._calibration, self._probes = calibration, Probes(calibration)
+        self._searched_t, self._searched_in_place = -np.inf, 0
+        self._verdict: View = "same"
+        self._learned_t = frame.t
+        self._confirmed, self._confirmed_t = self._probes.read(frame.y), frame.t
+        self._last_readings: Floats = self._confirmed.astype(np.float32)
+        self._refer_to(standardised(self._last_readings)[0], self._last_readings)
+
     def check(self, frame: "Frame") -> View:
         if frame.size_wh != self._calibration.size_wh:
             return "lost"
@@ -66,7 +75,7 @@ class ViewCheck:
         still = alike & (abs(np.einsum("ps,ps->p", shapes, self._slip_gauges)) < _SLIPPED_STEPS)
         if self._faded(readings, contrasts, alike):
             return "lost"
-        in_place = np.count_nonzero(still)
+        in_place = int(np.count_nonzero(still))
         if self._pinned(still, _STILL_SHARE) and np.count_nonzero(alike) - in_place <= _STRAY_SHARE * in_place:
             self._learn(frame.t, readings, alike)
             self._searched_t = -np.inf
@@ -76,15 +85,6 @@ class ViewCheck:
             self._searched_t, self._searched_in_place = frame.t, in_place
             self._verdict = self._judged(self._probes.movement(frame.y, self._references), still)
         return self._verdict
-
-    def _start(self, frame: "Frame", calibration: Calibration) -> None:
-        self._calibration, self._probes = calibration, Probes(calibration)
-        self._searched_t, self._searched_in_place = -np.inf, 0
-        self._verdict: View = "same"
-        self._learned_t = frame.t
-        self._confirmed, self._confirmed_t = self._probes.read(frame.y), frame.t
-        self._last_readings: Floats = self._confirmed.astype(np.float32)
-        self._refer_to(standardised(self._last_readings)[0], self._last_readings)
 
     def _refer_to(self, references: Floats, readings: Floats) -> None:
         self._kept = readings

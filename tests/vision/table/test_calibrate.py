@@ -10,6 +10,7 @@ from benchmarks.table_pictures import ALTERATIONS, ball_misses_mm
 from models.scene.props import Player
 from models.scene.shapes import Rod
 from models.scene.table import corners
+from models.scene.views import framing
 from referee.errors import InputError
 from tests.vision.table.scenes import (
     BLUE,
@@ -82,6 +83,14 @@ def test_a_cue_along_the_table_is_not_taken_for_a_cushion():
     assert worst_mm(calibrate([picture_of(camera, solids=(cue,))], SPEC), camera) < 5
 
 
+def test_finds_a_table_framed_so_tightly_that_no_rail_shows():
+    camera = framing(NINE_FOOT, (1270.0, 630.0, 2200.0), (0.0, 1.0, 0.0), SIZE)
+    corners_px = nose_corners(camera)
+    (left, top), (right, bottom) = corners_px.min(axis=0).astype(int) - 10, corners_px.max(axis=0).astype(int) + 10
+    calibration = calibrate([picture_of(camera)[top:bottom, left:right]], SPEC)
+    assert misses(corners_px - (left, top), calibration.corners_px).max() < 1.5
+
+
 def test_of_three_pictures_one_may_be_a_flash():
     picture = picture_of(overhead())
     assert calibrate([picture, picture, np.full_like(picture, 255)], SPEC) == calibration_of(overhead())
@@ -91,17 +100,20 @@ def no_tables():
     rng, shape = np.random.default_rng(0), (*SIZE[::-1], 3)
     banner = np.full(shape, 30, np.uint8)
     banner[110:430, 160:800] = GREEN
+    motif = np.full((37, 41, 3), GREY, np.uint8)
+    motif[0], motif[:, 0], motif[10:20, 10:14] = 60, 60, RED
     return {
         "black": np.zeros(shape, np.uint8),
         "tiny": np.zeros((20, 30, 3), np.uint8),
         "noise": np.repeat(255 * rng.integers(0, 2, (*shape[:2], 1), np.uint8), 3, axis=2),
         "tiles": cv2.resize(rng.integers(0, 255, (4, 6, 3), np.uint8), SIZE, interpolation=cv2.INTER_NEAREST),
         "banner": banner,
+        "wallpaper": np.tile(motif, (20, 30, 1))[: SIZE[1], : SIZE[0]],
         "half a table": picture_of(overhead())[:, : SIZE[0] // 2],
     }
 
 
-@pytest.mark.parametrize("name", ["black", "tiny", "noise", "tiles", "banner", "half a table"])
+@pytest.mark.parametrize("name", ["black", "tiny", "noise", "tiles", "banner", "wallpaper", "half a table"])
 def test_refuses_a_picture_of_no_table(name):
     with pytest.raises(NoTable, match="table"):
         calibrate([no_tables()[name]], SPEC)
