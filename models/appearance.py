@@ -22,11 +22,13 @@ PAINT_SHARE = 0.4  # the most colourful part of the disc is paint; the rest may 
 LIGHTNESS_WEIGHT = 0.5  # lightness varies over a table far more than hue does
 PAINT_SPREAD = 9.0  # Lab units by which one ball's colour varies from place to place
 BELIEVED_LOG_ODDS = 8.0  # beyond it the reader is surer than it is right, but its ranking still tells
+RIM_DOUBT = 0.05  # a rim of colour round a black end says that the ball is a stripe, but hardly which
 DISTINCT_VIEWS = 5  # kept for each ball; a stripe shows its ends in one of them, nearly always
 SAME_VIEW = 1.0  # readings whose log odds all differ by less are of a ball that has not turned
 REMEMBERED_READINGS = 30.0  # older ones fade, so that a mix-up of two balls heals
 STRONGEST_EVIDENCE = 9.0  # log odds; errors repeat from view to view, so certainty stops here
 
+_BLACK_ENDED = np.array([look.endswith("black-ended") for look in LOOKS])
 DISC = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) < PAINT_RADII * CROP_RADIUS_PX
 
 
@@ -117,6 +119,7 @@ class BallReader:
 
 def reading(odds: Floats, paint: Floats) -> Appearance:
     """One sight of a ball, from the reader's answer under each tint."""
+    odds = odds + RIM_DOUBT * np.outer(odds @ _BLACK_ENDED, _BLACK_ENDED)
     doubt = -np.log(_within_families(odds + np.finfo(np.float32).tiny))
     return Appearance((View(-BELIEVED_LOG_ODDS * np.log1p(doubt / BELIEVED_LOG_ODDS), paint),))
 

@@ -20,6 +20,7 @@ WORKING_RADIUS_PX = 7.0  # pictures are scaled to this ball size: enough to spli
 LOWEST_SCORE = 0.15  # weaker answers are noise
 SURE_SCORE = 0.5  # from here up, a detection is more likely a ball than not
 SAME_OBJECT_RADII = 0.6  # two balls seen from low down overlap, but their centres stay further apart than this
+PINS_IN_PLAY_ODDS = 5.0  # in training, balls far outnumber pins; in skittles they don't
 MARGIN_PX = 8  # the network's coarsest stride, and the border that lets it see a ball at the edge
 STOCK_SIZE_PX = 640  # what ultralytics trains at unless told otherwise
 STOCK_STRIDE_PX = 32
@@ -41,9 +42,13 @@ class Detection:
 
 
 class Detector:
-    """The shipped detector, or `model`: a `cueref train` folder, or an ultralytics detector as .onnx or .pt."""
+    """The shipped detector, or `model`: a `cueref train` folder, or an ultralytics detector as .onnx or .pt.
 
-    def __init__(self, model: Path | None = None) -> None:
+    `with_pins` says that pins are in play: one seen from above is then not taken for a small ball.
+    """
+
+    def __init__(self, model: Path | None = None, with_pins: bool = False) -> None:
+        self._with_pins = with_pins
         path = model or WEIGHTS
         self._network = open_network(path / DETECTOR_FILE if path.is_dir() else path)
         self._kinds = _kinds_by_class(self._network)
@@ -97,10 +102,17 @@ class Detector:
             kept = output[:, output[class_rows].max(axis=0) >= LOWEST_SCORE].T
             centres, sizes = kept[:, :2], kept[:, 2:4]
             scores, classes = kept[:, class_rows].max(axis=1), kept[:, class_rows].argmax(axis=1)
-            if self._network.is_native:  # a pin is no less a pin for the doubt whether it stands
-                scores = np.where(classes > 0, np.minimum(kept[:, 5:].sum(axis=1), 1), scores)
+            if self._network.is_native:
+                scores, classes = self._ball_or_pin(kept[:, class_rows])
         rows = np.column_stack([centres, sizes.mean(axis=1) / 2, scores, classes]).astype(np.float64)
         return rows.compress([self._kinds[int(index)] is not None for index in classes], axis=0)
+
+    def _ball_or_pin(self, scores: Floats) -> tuple[Floats, Floats]:
+        """A score and a class for each row. A pin is no less a pin for the doubt whether it stands."""
+        ball, pin = scores[:, 0], scores[:, 1:].sum(axis=1)
+        is_pin = pin * (PINS_IN_PLAY_ODDS if self._with_pins else 1) > ball
+        pin_score = np.minimum(pin + ball * self._with_pins, 1)
+        return np.where(is_pin, pin_score, ball), np.where(is_pin, 1 + scores[:, 1:].argmax(axis=1), 0)
 
     def _merge(self, rows: Floats) -> list[Detection]:
         """Several cells answer for each object. Their weighted mean places it better than the best one alone."""

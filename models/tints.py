@@ -27,11 +27,13 @@ class Tint:
 
 
 TINTS = {  # the true one first
-    "true": Tint(0.32, np.eye(3)),
-    "hue up": Tint(0.17, colour_matrix(0.1, 1)),
-    "hue down": Tint(0.17, colour_matrix(-0.1, 1)),
-    "vivid": Tint(0.17, colour_matrix(0, 0.75)),
-    "pale": Tint(0.17, colour_matrix(0, 1.3)),
+    "true": Tint(0.26, np.eye(3)),
+    "hue up": Tint(0.135, colour_matrix(0.1, 1)),
+    "hue down": Tint(0.135, colour_matrix(-0.1, 1)),
+    "vivid": Tint(0.135, colour_matrix(0, 0.75)),
+    "pale": Tint(0.135, colour_matrix(0, 1.3)),
+    "cold": Tint(0.1, np.diag([0.82, 1, 1.06])),
+    "warm": Tint(0.1, np.diag([1.15, 1, 0.9])),
 }
 
 

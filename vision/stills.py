@@ -46,7 +46,7 @@ class StillLayout:
 
 class StillReader:
     def __init__(self, ball_set: str, highest: int | None = None, model: Path | None = None) -> None:
-        self._detector, self._reader = Detector(model), BallReader(model)
+        self._detector, self._reader = Detector(model, with_pins=ball_set == "skittles"), BallReader(model)
         self._namer = BallNamer(ball_set, highest=highest)
         self._ball_set, self._model = ball_set, model
 

@@ -97,7 +97,8 @@ def test_hands_cues_and_chalk_are_not_balls(seed):
     assert not [d for d in Detector().find(picture, 11.3) if d.kind == "ball" and d.score >= SURE_SCORE]
 
 
-def test_pins_are_named_standing_and_fallen():
+@pytest.mark.parametrize("eye", [END, OVERHEAD])
+def test_pins_are_named_standing_and_fallen(eye):
     style = PinStyle.random(Random(1), spread=0.0)
     pins = [("black", 0.0), ("black", 1.0), ("blue", 0.0), ("brown", 1.0), ("red", 0.0)]
     props = [
@@ -105,7 +106,7 @@ def test_pins_are_named_standing_and_fallen():
         for n, (colour, lean) in enumerate(pins)
         for rod in style.rods(colour, *style.ends((900.0 + 60 * n, 150.0 + 170 * n), 1.0, lean))
     ]
-    picture, truth = photograph(spread(SCHEMES["skittles"]), "skittles", eye=END, props=props)
+    picture, truth = photograph(spread(SCHEMES["skittles"]), "skittles", eye=eye, props=props)
     layout = StillReader("skittles").read(picture)
     assert_named(layout.balls, truth)
     assert sorted((pin.name.split("#")[0], pin.detection.kind == "fallen_pin") for pin in layout.pins) == pins
