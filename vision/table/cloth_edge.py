@@ -167,9 +167,8 @@ def _least(usual_change: float) -> float:
 
 def _around(profile: Floats, first: int, last: int) -> Floats:
     """For each column, those from `first` to `last` outward of it."""
-    return profile[
-        np.clip(np.arange(len(profile))[:, None] + np.arange(min(first, last), last + 1), 0, len(profile) - 1)
-    ]
+    offsets = np.arange(min(first, last), last + 1)
+    return np.asarray(profile.take(np.arange(len(profile))[:, None] + offsets, mode="clip"))
 
 
 def _best_course(strip: Strip, evidence: Floats, doubt_mm: float) -> NDArray[np.intp]:
