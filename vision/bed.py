@@ -13,6 +13,7 @@ POCKETS: tuple[PocketName, ...] = ("head-right", "head-left", "side-right", "sid
 INWARD = np.array([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]])
 
 CORNER_DROP_RADII = 0.35  # x + y from a corner, under which no ball can stand
+MOUTH_DEPTH_RADII = 0.2  # from the nose line
 SIDE_DROP_RADII = -0.6  # a ball whose centre is this far behind the nose line has fallen
 
 
@@ -46,6 +47,10 @@ class Bed:
         along, across = inside[..., :2].min(axis=-1), inside[..., 2:].min(axis=-1)
         on_shelf = along + across > CORNER_DROP_RADII * self.radius_mm
         return np.asarray(on_shelf & (np.minimum(along, across) > SIDE_DROP_RADII * self.radius_mm))
+
+    def in_a_pocket(self, point: Floats) -> bool:
+        """So deep in a mouth that only a ball seen to roll there is believed: pale pockets are round too."""
+        return bool(self.inside_by(point).min() < MOUTH_DEPTH_RADII * self.radius_mm)
 
     def fold(self, points: Floats) -> Floats:
         """Where straight travel to these points ends once the cushions have mirrored it."""

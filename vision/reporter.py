@@ -7,7 +7,7 @@ import numpy as np
 from referee.shots import Ball, Contact, Cushion, Event, OffTable, PathPoint, Pin, PinFall, Pot, Shot, Table, Touch
 from vision.arrays import Floats, length
 from vision.explain.events import Narrator, in_order, stamp
-from vision.explain.exits import MOUTH_RADII, ROLLING_MM_S2
+from vision.explain.foresight import may_go_on
 from vision.explain.pins import PinChange, fellings, follow_pins
 from vision.explain.roll import Roll
 from vision.explain.story import Story
@@ -23,8 +23,6 @@ PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
 HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
 FAINT = 0.15  # a rival less likely than this only ever saves a player from a foul
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
-ROLLING_ON_MM_S = 250.0  # too far to go for its path to be foretold
-CREEPING_MM_S = 25.0  # under 5 mm left to roll
 
 
 def ball_at(name: str, mm: Floats, calibration: Calibration, roster: Roster) -> Ball:
@@ -121,7 +119,8 @@ class Report:
         if has_gap(self._recording.moments, stroke.start, stroke.end):
             unseen.append("gap")
         if self._recording.cut_short and stroke.end > self._recording.moments[-1].t - 3 * self._story.step_s:
-            unseen += ["end"] * any(self._may_go_on(roll) for roll in stroke.rolls)
+            rail_met = bool(_facts(account.events)[1])
+            unseen += ["end"] * any(may_go_on(roll, self._story, rail_met) for roll in stroke.rolls)
         turns: dict[Roll, list[tuple[float, Floats]]] = {roll: [] for roll in stroke.rolls}
         for bounce in stroke.bounces:
             turns[bounce.roll].append((bounce.t, bounce.mm))
@@ -138,23 +137,6 @@ class Report:
         first = stroke.contenders[0].roll.name if stroke.contenders else None
         rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in shot.before or ()], first))
         return shot.model_copy(update={"rivals": rivals})
-
-    def _may_go_on(self, roll: Roll) -> bool:
-        """Whether a ball that was rolling when the view ended could still have reached anything."""
-        if roll.exit:
-            return False
-        now, bed = self._recording.moments[-1].t, self._story.bed
-        velocity = roll.velocity(now - 0.25, now)
-        ahead = roll.mm[-1] + np.linspace(0, 1, 40)[:, None] * velocity * length(velocity) / (2 * ROLLING_MM_S2)
-        if length(velocity) > ROLLING_ON_MM_S and not roll.is_lost:
-            return True
-        if roll.is_lost or bed.pocket_distances(bed.fold(ahead)).min() < MOUTH_RADII * bed.radius_mm:
-            return roll.is_lost or bool(length(velocity) > CREEPING_MM_S)
-        others = np.array([piece.mm for piece in self._story.balls_after if piece is not roll.after]).reshape(-1, 2)
-        meets = (length(bed.fold(ahead)[:, None] - others) < 2 * bed.radius_mm).any() or bed.inside_by(
-            ahead
-        ).min() < bed.radius_mm
-        return bool(meets and length(velocity) > CREEPING_MM_S)
 
     def _handling(self) -> Shot:
         events: list[Event] = [

@@ -82,6 +82,8 @@ class TableWatcher:
             self._look_again(frame)
         steady = steadied(frame, self._play.calibration, self._moved) if self._moved else frame
         observations += [self._in_context(observation) for observation in self._play.feed(steady)]
+        if self._play.tracker.began_badly:
+            self._watch(frame, self._play.calibration)
         if not self._moved and any(isinstance(observation, ShotSeen) for observation in observations):
             self._learn_the_head(frame)
         return observations

@@ -76,7 +76,7 @@ def tell(recording: Recording) -> Story:
             sources.append(_source(piece, watch, recording, step_s))
 
     uncovered = [piece for piece in unclaimed if not piece.novel and not _near_any(piece, sources, bed)]
-    resting += [piece for piece in uncovered if piece.trusted]
+    resting += [piece for piece in uncovered if piece.trusted and not bed.in_a_pocket(piece.mm)]
     arrivals = [piece for piece in unclaimed if piece not in uncovered]
     rolls, unseen = [], []
     tracklets = build_tracklets(moments, arrivals, bed.radius_mm)

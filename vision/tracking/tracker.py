@@ -42,13 +42,12 @@ LOOK_AGAIN_S = 0.3  # when the last look left something open
 LOOK_PAUSE_S = 1.0  # between looks when no piece has left
 FIRST_LOOKS_S = (0.15, 0.6, 1.5)  # a new view is looked at again soon, since the first frame may be poor
 ROUTINE_LOOK_S = 6.0  # if the picture changes at all
-IN_THE_OPEN = 0.17  # the most that a trusted piece's rim is crowded
-BESIDE_CLUTTER = 0.4  # the same, when the detector has no doubt
-CERTAIN_SCORE = 0.9
+IN_THE_OPEN = 0.17  # the most that a clear piece's rim is crowded
+SURE_SCORE = 0.45  # the detector's score for what is more likely a piece than not
+TRUST = ((0.9, 0.4), (0.7, IN_THE_OPEN), (SURE_SCORE, 0.04))  # a score, and the crowding that it can stand
 IDLE_STEP_S = 0.12  # between the frames worked on while no piece stirs
 ROLLING_STEP_S = 0.027  # and while balls roll: faster cameras add detail only where a ball sets off
 RELEARN_S = 0.2  # between estimates of the cloth, while the light changes
-SURE_SCORE = 0.45  # the detector's score for a trusted piece
 
 
 class Tracker:
@@ -65,11 +64,18 @@ class Tracker:
         self._moments: list[Moment] = []
         self._examined: list[Floats] = []  # the glimpses in the frame last looked at
         self._inspect(found)
-        self.settle([piece for piece in found if piece.score >= SURE_SCORE or piece.trusted])
+        self.settle(
+            [piece for piece in found if piece.score >= SURE_SCORE and not self.canvas.bed.in_a_pocket(piece.mm)]
+        )
 
     @property
     def moving(self) -> bool:
         return self._frame.t - self._stirred_t < QUIET_S
+
+    @property
+    def began_badly(self) -> bool:
+        """Whether the first frame was unlike those after it, as in a dissolve, while there is time to start again."""
+        return self._frame.t - self._began < FIRST_LOOKS_S[0] and not self.left_at and self._backdrop.is_outdated
 
     @property
     def is_overdue(self) -> bool:
@@ -183,8 +189,7 @@ class Tracker:
             novelty = self._backdrop.novelty[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
             piece.colour = colour_at(place, self._backdrop)
             piece.novel = bool(novelty.size and novelty.mean() > 0.25 * length(piece.colour))
-            room = BESIDE_CLUTTER if piece.score >= CERTAIN_SCORE else IN_THE_OPEN
-            piece.trusted = bool(crowded < room and piece.score >= SURE_SCORE)
+            piece.trusted = any(piece.score >= score and crowded < room for score, room in TRUST)
             piece.clear = bool(piece.trusted and crowded < IN_THE_OPEN and not self._backdrop.is_dazzled)
             piece.intact_t = self._frame.t
 
