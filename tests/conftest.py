@@ -11,7 +11,8 @@ def serve(tmp_path):
     started = []
 
     def serve(**settings):
-        started.append(InProcess(**{"data": tmp_path / "data", "port": 0} | settings))
+        usual = {"data": tmp_path / "data", "port": 0, "recordings": {"min_free_gb": 0}}
+        started.append(InProcess(**usual | settings))
         return started[-1]
 
     yield serve

@@ -18,7 +18,7 @@ def act(api, action, **query):
 def test_a_new_service_has_one_table_and_is_healthy_with_no_camera(api):
     health = api.ok("GET", "/health")
     assert [(table["id"], table["camera"]["status"]) for table in health["tables"]] == [("1", "none")]
-    assert health["status"] == ("degraded" if health["disk"]["low"] else "ok")
+    assert health["status"] == "ok"
     assert api.ok("GET", "/tables/1/check")["verdict"] == "poor"
     assert "no camera" in refused(api.get("/tables/1/preview.jpg"), 409)
     assert "start one" in refused(api.post("/matches/1/actions/undo"), 409)

@@ -93,7 +93,8 @@ def test_a_shot_over_rtsp_is_ruled_announced_and_its_table_remembered(serve, tmp
 def test_a_camera_with_an_awkward_password_comes_back_from_every_outage(launch, tmp_path):
     assert SILENT_S + VITALS_EVERY_S + TICK_S < 3
     clip, port, login = write_video(tmp_path / "a.mp4", 240, gop_size=15), free_port(), ("ana", "p@ss#1/")
-    api = launch("--game", "9-ball", "--source", f"rtsp://ana:p@ss#1/@127.0.0.1:{port}/a")
+    (config := tmp_path / "cueref.toml").write_text("recordings.min_free_gb = 0")
+    api = launch("--config", config, "--game", "9-ball", "--source", f"rtsp://ana:p@ss#1/@127.0.0.1:{port}/a")
     with rtsp_server(tmp_path, port, login) as server, RtspCamera(f"{server}/a", clip) as camera:
         camera.play(FOR_EVER)
         status_is(api, "online")
