@@ -20,10 +20,12 @@ USUAL_SIZES = (0.6, 1.6)  # of the median radius
 POSSIBLE_SIZES = (0.3, 3.5)  # from a camera at the rail, near balls are this much larger than far ones
 CERTAIN_SCORE = 0.9  # what a ball of an unusual size must score
 RING_RADII = (1.7, 2.3)  # where the cloth shows round a ball, clear of its shadow
+CLEAR_SHARE = 0.6  # of that ring; a ball at the corner of a rack has more
 CLOTH_MAP_RADIUS_PX = 3.0  # the cloth's outline needs no more detail
 CLOTH_TOLERANCE = 16.0  # Lab units between two places on one cloth
 VIVID_TOLERANCE = 0.3  # more for each unit of chroma: a vivid cloth changes colour from the lamp to the shade
-LIGHTNESS_WEIGHT = 0.25  # a lamp lights the middle of the cloth far more than its corners
+DOUBLED_LIGHTNESS = 14.0  # counts as this many Lab units: shade is still cloth, but black is not grey cloth
+BLACK_LIGHTNESS = 10.0  # Lab units; below it, ratios are noise
 PAST_CLOTH_RADII = 1.5  # a ball under the near cushion, or at the far one, stands this far out of the cloth's outline
 
 _RING = np.array([(r * np.cos(a), r * np.sin(a)) for r in RING_RADII for a in np.arange(12) * np.pi / 6])
@@ -67,17 +69,18 @@ class StillReader:
     def _find(self, bgr: Image) -> list[Detection]:
         """Look at every size to learn the balls' own, then look again at that size."""
         looks = [self._sure(bgr, radius) for radius in self._sizes_to_try(bgr)]
-        best = max(looks, key=lambda look: sum(_weight(d) for d in look if d.kind == "ball"))
-        balls = [d for d in best if d.kind == "ball"]
+        clear = [[d for d in look if d.kind == "ball" and _stands_clear(bgr, d)] for look in looks]
+        balls = max(clear, key=lambda look: sum(map(_weight, look)))
         if not balls:
             return []
         cloth = _Cloth(bgr, balls)
         radius = _median_radius([d for d in balls if cloth.holds(d)] or balls)
-        found = self._sure(bgr, radius) if self._detector.needs_ball_size else best
-        for extra in sorted((d for look in looks for d in look), key=lambda d: -d.score):
+        found = self._sure(bgr, radius) if self._detector.needs_ball_size else looks[0]
+        for extra in sorted((d for look in clear for d in look), key=lambda d: -d.score):
             size = extra.radius_px / radius
             unusual = POSSIBLE_SIZES[0] < size < POSSIBLE_SIZES[1] and not USUAL_SIZES[0] < size < USUAL_SIZES[1]
-            if extra.kind == "ball" and extra.score >= CERTAIN_SCORE and unusual and not _overlaps(extra, found):
+            placed = size < 1 or cloth.holds(extra, past_radii=-1)  # a pocket is large too, but at the cloth's edge
+            if extra.score >= CERTAIN_SCORE and unusual and placed and not _overlaps(extra, found):
                 found.append(extra)
         return [d for d in found if cloth.holds(d)]
 
@@ -97,9 +100,7 @@ class _Cloth:
     def __init__(self, bgr: Image, balls: list[Detection]) -> None:
         self._radius_px = _median_radius(balls)
         self._scale = min(1.0, CLOTH_MAP_RADIUS_PX / self._radius_px)
-        small = rescale(bgr, self._scale).astype(np.float32) / 255
-        colours = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2Lab), np.float32)
-        colours[..., 0] *= LIGHTNESS_WEIGHT
+        colours = _colours(rescale(bgr, self._scale))
         rings = np.array([((d.x, d.y) + d.radius_px * _RING) * self._scale for d in balls]).astype(int)
         columns, rows = np.clip(rings, 0, np.array(colours.shape[1::-1]) - 1).transpose(2, 0, 1)
         weights = np.array([_weight(d) for d in balls])
@@ -112,9 +113,23 @@ class _Cloth:
         chosen = np.flatnonzero(votes >= min(votes.max(), len(_RING) / 2))
         self._outline = cv2.convexHull(np.argwhere(np.isin(patches, chosen))[:, ::-1].astype(np.int32))
 
-    def holds(self, thing: Detection) -> bool:
+    def holds(self, thing: Detection, past_radii: float = PAST_CLOTH_RADII) -> bool:
         inside = cv2.pointPolygonTest(self._outline, (thing.x * self._scale, thing.y * self._scale), True)
-        return inside / self._scale > -PAST_CLOTH_RADII * thing.radius_px
+        return inside / self._scale > -past_radii * thing.radius_px
+
+
+def _stands_clear(bgr: Image, ball: Detection) -> bool:
+    """Whether one colour lies round it. A pocket, seen small, passes for a ball, but has cloth, rail and floor."""
+    ring = ((ball.x, ball.y) + ball.radius_px * _RING).astype(int)
+    columns, rows = np.clip(ring, 0, np.array(bgr.shape[1::-1]) - 1).T
+    samples = _colours(bgr[None, rows, columns])[0]
+    return bool(max(_alike(samples, colour).mean() for colour in samples) >= CLEAR_SHARE)
+
+
+def _colours(bgr: Image) -> Floats:
+    lab = np.asarray(cv2.cvtColor(bgr.astype(np.float32) / 255, cv2.COLOR_BGR2Lab), np.float32)
+    lab[..., 0] = DOUBLED_LIGHTNESS * np.log2(lab[..., 0] + BLACK_LIGHTNESS)
+    return lab
 
 
 def _alike(colours: Floats, colour: Floats) -> Floats:

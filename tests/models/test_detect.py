@@ -71,6 +71,10 @@ def test_every_ball_of_every_set_is_named(ball_set, scheme, cloth, eye, width):
     assert_named(StillReader(ball_set).read(picture).balls, truth)
 
 
+def test_the_pockets_of_an_empty_table_are_not_balls():
+    assert StillReader("pool").read(photograph({})[0]).balls == []
+
+
 def test_a_rack_is_split_into_its_balls():
     seats = [(1300 + 1.735 * RADIUS * row, 495 + RADIUS * (2 * n - row)) for row in range(5) for n in range(row + 1)]
     picture, truth = photograph({f"red#{n}": seat for n, seat in enumerate(seats)}, "snooker", width=640)

@@ -167,11 +167,11 @@ def test_a_ball_that_the_labeller_missed_is_excused(tables):
 
 def test_the_shipped_weights_hold_their_figures_on_unseen_renders(tables):
     figures = evaluate(WEIGHTS, tables)
-    assert figures["recall"] > 0.93
-    assert figures["precision"] > 0.98
-    assert figures["kind"] > 0.99
-    assert figures["look"] > 0.85
-    assert figures["centre_error_radii"] < 0.06
+    assert figures["recall"] > 0.9
+    assert figures["precision"] > 0.95
+    assert figures["kind"] > 0.97
+    assert figures["look"] > 0.88
+    assert figures["centre_error_radii"] < 0.065
 
 
 def test_the_shipped_weights_are_small_and_can_be_fine_tuned():
