@@ -28,6 +28,8 @@ SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs
 SLOWEST_SEARCH_S = 2.0
 BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
+SMALL_TABLE = 1.8  # balls look this much larger on a 7 ft table than on a 12 ft one
+MEASURING_SCORE = 0.8
 MOST_SEARCHES_AGAIN = 5
 TABLE_FOUND = "The table is in view."
 CAMERA_MOVED = "The camera moved; the table was found again."
@@ -172,18 +174,21 @@ class TableWatcher:
 
     def _begin(self, frame: Frame, calibration: Calibration | None, kind: NoticeKind, text: str) -> list[Observation]:
         assert calibration is not None
-        self._watch(frame, calibration)
-        balls = (
-            [piece for piece in self._play.tracker.pieces if piece.kind == "ball" and piece.trusted]
-            if self._play
-            else []
-        )
-        if not calibration.size_known and balls:
-            centres, radii = np.array([ball.px for ball in balls]), np.array([ball.outline_px for ball in balls])
-            self._watch(frame, resized_for_balls(calibration, centres, radii))
+        self._watch(frame, calibration if calibration.size_known else self._sized(frame, calibration))
         self._learn_the_head(frame)
         self._unsteady_since, self._searches = None, 0
         return [Notice(frame.t, kind, text)]
+
+    def _sized(self, frame: Frame, calibration: Calibration) -> Calibration:
+        """The table at the size that its balls suggest. The detector finds only balls of about the size expected."""
+        middle = calibration.corners_mm.mean(axis=0)[None]
+        middle_px, radius_px = calibration.to_px(middle, calibration.ball_radius_mm), calibration.ball_radius_px(middle)
+        for guess in (calibration, resized_for_balls(calibration, middle_px, SMALL_TABLE * radius_px)):
+            found = self._surveyor.look(frame, Canvas(guess))
+            if balls := [piece for piece in found if piece.kind == "ball" and piece.score > MEASURING_SCORE]:
+                centres, radii = np.array([ball.px for ball in balls]), np.array([ball.outline_px for ball in balls])
+                return resized_for_balls(calibration, centres, radii)
+        return calibration
 
     def _watch(self, frame: Frame, calibration: Calibration) -> None:
         self.calibration, self._moved, self._began_t = calibration, None, frame.t

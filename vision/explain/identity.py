@@ -15,6 +15,7 @@ from vision.explain.timing import GAP_S
 TRACKED_ODDS = 3.0  # log odds that a journey ends where tracking says
 LOST_ODDS = -3.0  # a lost ball is more likely one that turned up
 FROM_NOWHERE_ODDS = 4.0  # a ball that rolls into being is one that was there
+STAYING_ODDS = 2.5  # but a hidden one is more likely still there, unless the very image of it turned up
 MOST_ODDS = 6.0  # looks can deceive
 
 
@@ -39,13 +40,13 @@ def _odds(starter: Roll, ending: Roll) -> float:
         if ending.before:
             return odds
         at_once = ending.start < starter.t[-1] + FETCHED_S and ending.quality.mean() > GOOD_QUALITY
-        if at_once and starter.after is None and not _was_followed_down(starter, ending.start):
+        if at_once and starter.after is None and not starter.may_stay and not _was_followed_down(starter, ending.start):
             return odds + FROM_NOWHERE_ODDS
         # The same ball put back by hand does not undo a clear pot.
         return odds - MOST_ODDS * (starter.exit is not None and starter.exit.cost < PLAIN_EXIT_COST)
     if ending.exit:
         return odds + 2 - ending.exit.cost / 2
-    return odds + LOST_ODDS * ending.is_lost
+    return odds + (STAYING_ODDS if starter is ending and starter.may_stay else LOST_ODDS * ending.is_lost)
 
 
 def _was_followed_down(roll: Roll, since: float) -> bool:
@@ -70,4 +71,4 @@ def _splice(starter: Roll, ending: Roll) -> Roll:
     quality = np.concatenate([starter.quality[early], ending.quality[late]])
     if not late.any():
         t, mm, quality = np.append(t, t[-1] + 1e-3), np.vstack([mm, ending.mm[-1]]), np.append(quality, 0)
-    return replace(starter, after=ending.after, exit=ending.exit, t=t, mm=mm, quality=quality)
+    return replace(starter, after=ending.after, exit=ending.exit, may_stay=False, t=t, mm=mm, quality=quality)

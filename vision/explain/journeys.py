@@ -43,6 +43,8 @@ def journeys(chain: Chain, recording: Recording, step_s: float) -> list[Roll]:
         roll = _from_rest(roll, chain.source, recording, step_s)
     else:
         _skip_the_wait(roll, recording.bed.radius_mm)
+    if chain.source and chain.source.may_stay and not parts:
+        return [replace(roll, may_stay=True)]
     rolls = _split_at_a_pocket(roll, recording.bed)
     for each in rolls:
         if each.after is None and each.exit is None:

@@ -21,6 +21,7 @@ class Roll:
     unsure_s: float = 0.0  # how much later than `start` it may have set off
     crowded: float = 0.0  # how much of its rim was crowded just before
     rested: bool = False  # with no `before`: it was glimpsed standing where it began
+    may_stay: bool = False  # it was not seen to leave, and its place is hidden
     vacated: bool = False  # its place was seen empty, with no player near
     name: str = ""
 

@@ -69,6 +69,8 @@ def tell(recording: Recording) -> Story:
             unclaimed.remove(again)
             resting.append(seen_again(piece, again))
             nudges += [Nudge(resting[-1], watch.still_t, watch.shift_radii)] * (watch.shift_radii > NUDGE_RADII)
+        elif unchanged and watch.is_vacant:
+            continue  # it was presumed to be under a player, and had gone before
         elif unchanged:
             missed = replace(piece, misses=piece.misses + 1, intact_t=now)
             resting += [missed] * (missed.misses < MOST_MISSES or (piece.score > 0.7 and piece.trusted))
@@ -81,14 +83,13 @@ def tell(recording: Recording) -> Story:
     rolls, unseen = [], []
     tracklets = build_tracklets(moments, arrivals, bed.radius_mm)
     for chain in link(sources, tracklets, bed, (recording.view_began, now), step_s):
-        if chain.source and chain.source.may_stay and not chain.tracklets:
-            unseen += [chain.source.piece] * chain.source.piece.trusted
-        else:
-            rolls += journeys(chain, recording, step_s)
+        rolls += journeys(chain, recording, step_s)
 
     moved = []
     for roll in mend_identities([roll for roll in rolls if _is_real(roll, bed)]):
-        if roll.after and roll.before and roll.reach_mm < bed.radius_mm and _same_place(roll.before, roll.after):
+        if roll.before and roll.may_stay:
+            unseen.append(roll.before)
+        elif roll.after and roll.before and roll.reach_mm < bed.radius_mm and _same_place(roll.before, roll.after):
             resting.append(seen_again(roll.before, roll.after))
         elif roll.after and not roll.before and _only_uncovered(roll, recording):
             resting.append(roll.after)

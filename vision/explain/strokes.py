@@ -20,7 +20,8 @@ SOFTEST_MM_S = 150.0
 HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
 ABRUPT_MM_S = 550.0  # cloth and a cushion take longer than a second to stop a ball this fast
 TOUCHING_RADII = 2.15  # between centres, to within their error
-SWERVE_S = 0.12
+SWERVE_S = 0.12  # the span over which a velocity is measured
+SKID_S = 0.6  # spin slows and bends a ball for this long after a cushion
 AT_REST_RADII = 0.1
 CONTACT_NEAR_CUSHION_S = 0.05  # a turn this close to a contact may be the contact's doing
 
@@ -75,8 +76,12 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
         cue_in_view = any(piece.name == "cue" and piece.intact_t >= story.moments[-1].t for piece in story.resting)
         struck = [roll for roll in free if roll.before and not is_held(roll)]
         return _assemble(story, None, struck[:1], [], contact_seen=False) if struck and not cue_in_view else None
-    if not (cue.before or cue.rested) or cue.covered_s > HELD_S:
-        sent = [roll for roll in objects if roll.before and abs(roll.start - cue.start) < HIDDEN_STROKE_S]
+    if not (cue.before or cue.rested) or is_held(cue):
+        sent = [
+            roll
+            for roll in objects
+            if roll.before and abs(roll.start - cue.start) < HIDDEN_STROKE_S * (1 + is_held(roll))
+        ]
         first = next((roll for roll in sent if roll in free or (roll.exit and runs_free(roll, radius, 1.0))), None)
         if first and first.start < cue.start + step and runs_free(cue, radius, 2.0):
             return _assemble(story, cue, [first, cue], [], contact_seen=False)
@@ -93,6 +98,9 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
         first_reached = min(other.start for other in reached)
         early = [roll for roll in unaided if roll.start < first_reached - 2 * step]
         unexplained = [roll for roll in early if roll.reach_mm > 2 * radius]
+        unexplained += [
+            roll for roll in reached if roll in free and roll.start < cue.start - step and roll.reach_mm > 4 * radius
+        ]
         return _assemble(story, cue, [cue], unexplained[:1] or reached, contact_seen=not unexplained)
     if any(roll in free and not is_held(roll) for roll in unaided):
         return _assemble(story, cue, [cue], unaided[:1], contact_seen=False)
@@ -118,6 +126,8 @@ def _is_the_bridge(roll: Roll, cue: Roll | None, step_s: float) -> bool:
 def _swerves(cue: Roll, until: float, bed: Bed) -> bool:
     """Whether it turned or slowed sharply in the open, as only a ball in its way can make it."""
     times = cue.t[(cue.t > cue.start + 2 * SWERVE_S) & (cue.t < min(until, cue.t[-1]) - 1.5 * SWERVE_S)]
+    for bounce in find_bounces(cue, bed):
+        times = times[(times < bounce.t) | (times > bounce.t + SKID_S)]
     places = np.stack([cue.at(times - SWERVE_S), cue.at(times), cue.at(times + SWERVE_S)])
     stride, next_stride = np.diff(places, axis=0)
     in_the_open = bed.inside_by(places).min(axis=(0, 2), initial=np.inf) > 2 * bed.radius_mm + bed.error_mm + length(

@@ -19,7 +19,7 @@ CONTRAST_SPREAD = 0.75  # and the log of how much it fades
 MOST_UNLIKE = 8.0  # cap on the cost of a colour mismatch: a stripe can show nothing but white
 STRAIGHT_BONUS = 0.35  # added to the quality of its glimpses
 SAME_COLOUR = 3.0
-SAME_PLACE_RADII = 1.0
+SAME_PLACE_RADII = 1.6  # shade pulls a glimpse this far off its ball, and no other ball can be as near
 
 
 @dataclass(eq=False)
