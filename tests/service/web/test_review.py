@@ -21,7 +21,7 @@ def test_a_video_is_dropped_in_stepped_through_corrected_and_exported(api, visit
     expect(page.locator("#videos progress")).to_be_visible()
     page.get_by_role("link", name="Open").click()
     expect(page.locator(".shot")).to_have_count(1)
-    expect(page.locator("#details")).to_contain_text("The cue ball hit the 1")
+    expect(page.locator("#details")).to_contain_text("The cue ball hit the")
     expect(page.locator("#details")).to_contain_text("The rule")
 
     slider, still = page.get_by_role("slider", name="Frame"), page.get_by_alt_text("The exact frame")

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE
-from tests.service.web.playing import LATE_PICTURE, in_dialog, press
+from tests.service.web.playing import LATE_PICTURE, in_dialog, match_state, press
 from tests.service.web.shot_camera import TRUTH
 from tests.serving import enter, eventually, start_match
 
@@ -45,8 +45,8 @@ def test_a_table_is_set_up_from_start_to_end(api, visit, camera):
     press(page, "Next")
     expect(page.locator("#stage .badge")).to_have_count(len(BALLS))
     press(page, "Rename the 6 ball")
-    in_dialog(page, "7 ball")
-    expect(page.get_by_role("button", name="Rename the 7 ball")).to_be_visible()
+    in_dialog(page, "8 ball")
+    expect(page.get_by_role("button", name="Rename the 8 ball")).to_be_visible()
 
     page.get_by_role("radio", name="Skittle pins").check()
     press(page, "Pins")
@@ -92,4 +92,4 @@ def test_a_live_shot_is_shown_replayed_and_put_back(api, visit, camera):
     camera.put_back()
     expect(console.get_by_role("dialog")).to_contain_text("Every ball is in place")
     in_dialog(console, "Play on from here")
-    assert "1" in [ball["ball"] for ball in table(api)["match"]["state"]["balls"]]
+    assert len(match_state(api)["balls"]) == len(BALLS)

@@ -11,13 +11,13 @@ const MOST_DRAWN = 7; // a group; on an open table the words say it better
 
 const reviewUrl = (match, item) => `/review/${match.id}?shot=${item.n}`;
 
-export function lastRuling(match, item, plays, send) {
+export function lastRuling(match, item, send) {
   if (!item) return h("div", { class: "ruling" }, h("p", { class: "sentence quiet" }, "No shot yet."));
   const replay =
     isFilmed(item) && linkButton("Replay", reviewUrl(match, item), { picture: "replay", "aria-keyshortcuts": "R" });
   return rulingCard(
     item,
-    verdictButtons(item, plays, (change) => send({ kind: "correction", id: item.n, ...change })),
+    verdictButtons(item, (change) => send({ kind: "correction", id: item.n, ...change })),
     replay,
   );
 }

@@ -68,7 +68,7 @@ function drawMatch(match) {
   const byHand = status === "online" ? !state.calibration : status !== "connecting";
   redraw($("#score"), view, () => scoreboard(match));
   redraw($("#next"), view, whatNext);
-  redraw($("#ruling"), [match.id, shown, lastStroke?.n], () => lastRuling(match, shown, log.plays, send));
+  redraw($("#ruling"), [match.id, shown], () => lastRuling(match, shown, send));
   redraw($("#actions"), { match, lastStroke }, (now) => actionButtons(now, send));
   redraw($("#by-hand"), byHand && view, () => byHand && view.actions.includes("shot") && quickShots(match, send));
   redraw($("#history"), log.plays.slice(-LISTED_SHOTS), (items) => history(match, items.toReversed()));

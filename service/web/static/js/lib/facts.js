@@ -80,10 +80,12 @@ export function correctedShot(shot, facts) {
     ...shot.after.filter(({ ball }) => !gone.includes(ball) && !back.includes(ball)),
     ...back.map((ball) => ({ ball })),
   ];
+  const vouchedFor = (balls) => balls?.map((each) => ({ ...each, confidence: null }));
   return {
     ...shot,
     events: withFacts(shot.events, facts),
-    after,
+    before: vouchedFor(shot.before),
+    after: vouchedFor(after),
     rivals: [],
     unseen: [],
     review: false,

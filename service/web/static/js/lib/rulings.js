@@ -60,16 +60,12 @@ export const correct = (matchId, n, change) => enter(matchId, { kind: "correctio
 
 export const wholeShot = (matchId, n) => get(`/matches/${matchId}/shots/${n}`);
 
-/** Confirm (while a ruling is unsure) and overrule. `decide` gets the correction; `plays` are the match's shots. */
-export function verdictButtons(item, plays, decide) {
+/** Confirm (while a ruling is unsure) and overrule. `decide` gets the correction. */
+export function verdictButtons(item, decide) {
   if (!item.ruling || item.void || !isPlay(item)) return [];
-  // Where a player took ball in hand unasked, the question is about the stroke before.
-  const suspect = item.ruling.reasons.includes("foul_missed")
-    ? plays.findLast(({ n, shot, void: struckOut }) => n < item.n && shot.kind === "stroke" && !struckOut)
-    : item.pending && item;
-  if (suspect) {
+  if (item.pending || item.ruling.reasons.includes("foul_missed")) {
     return [
-      button("It was a foul", () => decide({ id: suspect.n, verdict: "foul" }), { key: "C", class: "primary" }),
+      button("It was a foul", () => decide({ verdict: "foul" }), { key: "C", class: "primary" }),
       button("No foul", () => decide({ verdict: "legal" }), { picture: "check", key: "O" }),
     ];
   }

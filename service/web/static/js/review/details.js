@@ -51,7 +51,7 @@ function eventList({ events, start }, seek) {
   );
 }
 
-function corrections(match, item, plays, decide) {
+function corrections(match, item, decide) {
   const { shot, ruling } = item;
   const balls = shot.before?.map((each) => each.ball) ?? RACKS[match.game] ?? BALL_SETS.pool;
   const editFacts = () =>
@@ -79,7 +79,7 @@ function corrections(match, item, plays, decide) {
       (data) => decide({ shooter: data.get("shooter") }),
     );
   return [
-    verdictButtons(item, plays, decide),
+    verdictButtons(item, decide),
     shot.kind === "stroke" && !item.void && button("Correct a fact", editFacts, { picture: "edit", key: "E" }),
     !item.void && button("Shooter", editShooter, { picture: "swap" }),
     button(item.void ? "Bring it back" : "Strike it out", () => decide({ void: !item.void }), {
@@ -89,14 +89,14 @@ function corrections(match, item, plays, decide) {
 }
 
 /** `decide` gets a correction; `seek` moves the picture, where there is one. */
-export function details(match, item, { plays, decide, seek, hasClip, hasCamera }) {
+export function details(match, item, { decide, seek, hasClip, hasCamera }) {
   const path = `/matches/${match.id}/shots/${item.n}`;
   const keep = checkbox("Disputed: keep its recording", {
     checked: item.disputed,
     onchange: reporting(({ target }) => api(target.checked ? "POST" : "DELETE", `${path}/dispute`)),
   });
   return [
-    rulingCard(item, item.ruling && corrections(match, item, plays, decide)),
+    rulingCard(item, item.ruling && corrections(match, item, decide)),
     item.ruling?.warnings.map((text) => notice("warn", text)),
     h(
       "div",

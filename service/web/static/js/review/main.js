@@ -95,7 +95,7 @@ function drawDetails() {
   const decide = (change) => correct(match.id, shown.n, change).then(showChanges);
   const hasClip = Boolean(player.seek);
   redraw($("#details"), [shown, hasCamera, hasClip], () =>
-    details(match, shown, { plays: items, decide, seek: (t) => player.seek?.(t), hasClip, hasCamera }),
+    details(match, shown, { decide, seek: (t) => player.seek?.(t), hasClip, hasCamera }),
   );
 }
 
