@@ -37,6 +37,7 @@ class Play:
         self._doubting_since: float | None = None
         self._last_look: list[Floats] = []  # where it found pieces, if it settled nothing
         self._stroke_announced = False
+        roster.forget_pots()
         roster.name_pieces(self.tracker.pieces)
         self._number_pins(self.tracker.pieces)
 
@@ -72,6 +73,7 @@ class Play:
         ball = min(balls, key=lambda piece: distance(piece.px, np.array(px)), default=None)
         if ball and ball.appearance and distance(ball.px, np.array(px)) < 3 * ball.radius_px:
             ball.appearance = self._roster.namer.correct(ball.appearance, name.split("#")[0])
+            self._roster.forget_pots()
             self._roster.name_pieces(balls)
 
     def _explain(self, final: bool) -> list[Observation]:
@@ -116,6 +118,7 @@ class Play:
         self._stroke_announced, self._last_look = False, []
         if report.stroke:
             self._roster.learn(report.pieces)
+            self._roster.note_pots(story)
         self.tracker.settle(report.pieces)
         return observations
 

@@ -6,6 +6,7 @@ from itertools import count
 from models.naming import Appearance, BallNamer, Naming, Palette
 from referee.shots import Rival, bare_name
 from referee.wording import ball_label
+from vision.explain.exits import PLAIN_EXIT_COST
 from vision.explain.roll import Roll
 from vision.explain.story import Story
 from vision.explain.strokes import is_held, runs_free
@@ -15,6 +16,7 @@ VAGUE = {"solid", "stripe", "unknown"}
 REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
 NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
 FAINTEST_DOUBT = 0.02  # and this likely, for the ball hit first: players seldom aim at the wrong one
+SURE_NAME = 0.9
 MOST_NAME_RIVALS = 6
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
 
@@ -24,12 +26,14 @@ class Roster:
         self.namer = BallNamer(ball_set, palette, highest)
         self._repeating = VAGUE | REPEATING.get(ball_set, set())
         self._namings: dict[str, Naming] = {}
+        self._potted: list[Piece] = []  # they keep their names from the others, until a ball comes back
 
     def confidence(self, name: str) -> float | None:
         return round(self._namings[name].confidence, 2) if name in self._namings else None
 
     def name_pieces(self, pieces: list[Piece]) -> None:
         balls = [piece for piece in pieces if piece.appearance]
+        balls += self._potted
         names = self._name([ball.appearance for ball in balls if ball.appearance], [ball.name for ball in balls])
         for ball, name in zip(balls, names, strict=True):
             ball.name = name
@@ -37,6 +41,9 @@ class Roster:
     def name_story(self, story: Story) -> None:
         """Name the resting and the moving balls together, on the evidence from before and after."""
         rolls = [roll for roll in story.rolls if roll.before or roll.after]
+        arrivals = story.resting + [roll.after for roll in rolls if roll.after and not roll.before]
+        if any(piece.trusted and not piece.name and self._cue_odds(piece) < 0.5 for piece in arrivals):
+            self.forget_pots()
         for roll in rolls:
             if roll.before and roll.after and roll.before.appearance and roll.after.appearance:
                 roll.after.appearance = roll.before.appearance + roll.after.appearance
@@ -51,6 +58,18 @@ class Roster:
         for index, roll in enumerate(story.rolls):
             roll.name = pieces[roll].name if roll in pieces else f"unknown#{100 + index}"
 
+    def note_pots(self, story: Story) -> None:
+        """Only the lowest ball is taken on trust: a wrong name kept here would stay wrong for the rest of the rack."""
+        names = [piece.name for piece in story.resting] + [roll.name for roll in story.rolls]
+        lowest = min((name for name in names if name.isdigit()), key=int, default="")
+        for roll in story.rolls:
+            plainly_gone = roll.exit and roll.exit.cost < PLAIN_EXIT_COST
+            if roll.before and plainly_gone and roll.name == lowest and (self.confidence(lowest) or 0.0) > SURE_NAME:
+                self._potted.append(roll.before)
+
+    def forget_pots(self) -> None:
+        self._potted = []
+
     def learn(self, pieces: list[Piece]) -> None:
         known = [(piece.appearance, self._namings.get(piece.name)) for piece in pieces if piece.trusted]
         pairs = [(appearance, naming) for appearance, naming in known if appearance and naming]
@@ -60,7 +79,8 @@ class Roster:
         """The other names that these balls may well have."""
         doubts = {}
         for name in names:
-            odds = self._namings[name].odds if name in self._namings and bare_name(name) not in VAGUE else {}
+            matters = name == hit_first or bare_name(name) not in VAGUE
+            odds = self._namings[name].odds if name in self._namings and matters else {}
             least = FAINTEST_DOUBT if name == hit_first else NAME_DOUBT
             for other, chance in odds.items():
                 if other != bare_name(name) and chance > least and "cue" not in (name, other):
@@ -89,6 +109,10 @@ class Roster:
         self._namings.update(zip(names, namings, strict=True))
         return names
 
+    def _cue_odds(self, piece: Piece) -> float:
+        """On its looks alone."""
+        return self.namer.name([piece.appearance])[0].odds.get("cue", 0.0) if piece.appearance else 0.0
+
     def _recognise_cue(self, story: Story, pieces: dict[Roll, Piece]) -> None:
         """A stripe showing only its white looks like the cue ball, but players don't strike it."""
         movers = sorted((roll for roll in pieces if roll.before), key=lambda roll: roll.start + roll.unsure_s)
@@ -100,8 +124,7 @@ class Roster:
         ):
             return
         mover = pieces[first]
-        alone = self.namer.name([mover.appearance])[0] if mover.appearance else None
-        if alone and alone.odds.get("cue", 0.0) > CUE_ODDS:
+        if self._cue_odds(mover) > CUE_ODDS:
             for other in story.resting + list(pieces.values()):
                 other.name = mover.name if other.name == "cue" else other.name
             mover.name = "cue"

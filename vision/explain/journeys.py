@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import Floats, distance, length
 from vision.bed import Bed
-from vision.explain.exits import JUMP_MM_S, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
+from vision.explain.exits import JUMP_MM_S, MOUTH_RADII, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
 from vision.explain.linking import LOST_COST, Chain, Source
 from vision.explain.onsets import Watch
 from vision.explain.roll import Roll
@@ -20,6 +20,7 @@ LARGEST_BIAS_RADII = 1.5
 BIAS_REACH_RADII = 20.0  # further back along the path, light and the ball's turn were different
 JAWS_RADII = 1.3  # a ball glimpsed this deep in a pocket, and not detected, is on its way down
 POCKET_DEPTH_RADII = 4.2  # behind the nose line
+RATTLE_S = 0.3
 GOOD_QUALITY = 0.5
 FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 SHORT_ROLL_S = 0.4  # about how long a ball takes to move by its own width and stop
@@ -140,6 +141,15 @@ def _flew_on(roll: Roll, last_on_the_bed: int, bed: Bed) -> bool:
     return bool(length(arriving) > JUMP_MM_S and length(leaving - arriving) < 0.35 * length(arriving))
 
 
+def _cut_the_rattle(roll: Roll, bed: Bed) -> None:
+    """The last glimpses of a falling ball stray. End it where it was nearest to the pocket."""
+    lately = np.flatnonzero(roll.t > roll.t[-1] - RATTLE_S)
+    ranges = bed.pocket_distances(roll.mm[lately]).min(axis=1)
+    if ranges.min() < MOUTH_RADII * bed.radius_mm and ranges[-1] < 1.5 * MOUTH_RADII * bed.radius_mm:
+        kept = slice(max(lately[np.argmin(ranges)] + 1, 2))
+        roll.t, roll.mm, roll.quality = roll.t[kept], roll.mm[kept], roll.quality[kept]
+
+
 def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
     """For a ball that the detector did not find: it is still in view, or has left the table, or is lost."""
     bed, now = recording.bed, recording.moments[-1].t
@@ -160,6 +170,7 @@ def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
     if len(on_the_bed) and bed.pocket_distances(roll.mm[-1]).min() < 3 * bed.radius_mm:
         fallen = slice(on_the_bed[-1] + 2)  # it may rattle on, visible in the pocket
         roll.t, roll.mm, roll.quality = roll.t[fallen], roll.mm[fallen], roll.quality[fallen]
+    _cut_the_rattle(roll, bed)
     way = likeliest_exit(bed, roll.mm[-1], roll.final_velocity())
     if way.cost < PLAIN_EXIT_COST and (len(roll.t) > 1 or roll.covered_s < 0.3):
         roll.exit = way
