@@ -13,7 +13,6 @@ ANY_ORDER = (0.15, 0.85)  # the least and most chance that a ball is seen, where
 STILL_UP = 0.85  # the chance that a ball is seen before its turn, where they go down lowest first
 OVERDUE = 0.04  # and after its turn
 MOST_OUT_OF_TURN = 2  # more balls down early than this are too rare to be worth a rack of their own
-OUT_OF_ORDER = 0.2  # the weight of a drill, or of a player hiding half the balls
 EIGHT_SEEN = 0.6  # it goes down last, except in Kelly pool
 FEWEST_REPEATED = 0.7  # reds expected, however few balls are seen
 NEVER = -100.0
@@ -44,7 +43,7 @@ def racks(names: list[str], repeated: frozenset[str], balls_seen: int, highest: 
         else:
             lowest = range(max(1, top - others + 1 - MOST_OUT_OF_TURN), max(1, min(top, top - others + 1)) + 1)
             found += [_rack(_rotation_chances(numbers, low, top), share) for low in lowest]
-            found.append(_rack(chances, share * OUT_OF_ORDER))
+            found.append(_rack(chances, share))  # a drill, or a player hiding half the balls
     return found
 
 

@@ -27,8 +27,14 @@ VIVID_TOLERANCE = 0.3  # more for each unit of chroma: a vivid cloth changes col
 DOUBLED_LIGHTNESS = 14.0  # counts as this many Lab units: shade is still cloth, but black is not grey cloth
 BLACK_LIGHTNESS = 10.0  # Lab units; below it, ratios are noise
 PAST_CLOTH_RADII = 1.5  # a ball under the near cushion, or at the far one, stands this far out of the cloth's outline
+POCKET_REACH_RADII = 2.5  # the outline spans the pockets' mouths, so a potted ball can lie this far inside it
+TOUCHING_RADII = 2.4
+RIM_RADII = 1.35  # just outside a ball
+LEAST_CLOTH_SHARE = 0.15  # of that rim; a ball in a pocket's jaws has more
 
-_RING = np.array([(r * np.cos(a), r * np.sin(a)) for r in RING_RADII for a in np.arange(12) * np.pi / 6])
+_CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
+_RING = np.vstack([radius * _CIRCLE for radius in RING_RADII])
+_RIM = RIM_RADII * _CIRCLE
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,7 @@ class StillReader:
             placed = size < 1 or cloth.holds(extra, past_radii=-1)  # a pocket is large too, but at the cloth's edge
             if extra.score >= CERTAIN_SCORE and unusual and placed and not _overlaps(extra, found):
                 found.append(extra)
-        return [d for d in found if cloth.holds(d)]
+        return [d for d in found if cloth.holds(d) and not cloth.pockets(d, found)]
 
     def _sizes_to_try(self, bgr: Image) -> list[float]:
         sizes = [max(SMALLEST_RADIUS_PX, max(bgr.shape[:2]) / WIDEST_VIEW_RADII)]
@@ -98,14 +104,15 @@ class _Cloth:
     """The outline of the cloth: the patch that has the colour which most balls stand on."""
 
     def __init__(self, bgr: Image, balls: list[Detection]) -> None:
-        self._radius_px = _median_radius(balls)
-        self._scale = min(1.0, CLOTH_MAP_RADIUS_PX / self._radius_px)
+        self._bgr = bgr
+        self._scale = min(1.0, CLOTH_MAP_RADIUS_PX / _median_radius(balls))
         colours = _colours(rescale(bgr, self._scale))
         rings = np.array([((d.x, d.y) + d.radius_px * _RING) * self._scale for d in balls]).astype(int)
         columns, rows = np.clip(rings, 0, np.array(colours.shape[1::-1]) - 1).transpose(2, 0, 1)
         weights = np.array([_weight(d) for d in balls])
         samples = colours[rows, columns]
         colour = max(np.median(samples, axis=1), key=lambda guess: weights @ _alike(samples, guess).sum(axis=1))
+        self._colour = colour
         count, patches = cv2.connectedComponents(_alike(colours, colour).astype(np.uint8))
         votes = np.bincount(patches[rows, columns].ravel(), np.repeat(weights, len(_RING)), count)
         votes[0] = 0
@@ -117,13 +124,25 @@ class _Cloth:
         inside = cv2.pointPolygonTest(self._outline, (thing.x * self._scale, thing.y * self._scale), True)
         return inside / self._scale > -past_radii * thing.radius_px
 
+    def pockets(self, thing: Detection, everything: list[Detection]) -> bool:
+        """Whether it lies in a pocket: at the cloth's edge, and touching neither the cloth nor another ball."""
+        near = sum(np.hypot(thing.x - d.x, thing.y - d.y) < TOUCHING_RADII * thing.radius_px for d in everything)
+        if near > 1 or self.holds(thing, past_radii=-POCKET_REACH_RADII):
+            return False
+        return bool(_alike(_round(self._bgr, thing, _RIM), self._colour).mean() < LEAST_CLOTH_SHARE)
+
 
 def _stands_clear(bgr: Image, ball: Detection) -> bool:
     """Whether one colour lies round it. A pocket, seen small, passes for a ball, but has cloth, rail and floor."""
-    ring = ((ball.x, ball.y) + ball.radius_px * _RING).astype(int)
-    columns, rows = np.clip(ring, 0, np.array(bgr.shape[1::-1]) - 1).T
-    samples = _colours(bgr[None, rows, columns])[0]
+    samples = _round(bgr, ball, _RING)
     return bool(max(_alike(samples, colour).mean() for colour in samples) >= CLEAR_SHARE)
+
+
+def _round(bgr: Image, thing: Detection, ring: Floats) -> Floats:
+    """The colours on a ring round a thing."""
+    points = ((thing.x, thing.y) + thing.radius_px * ring).round().astype(int)
+    columns, rows = np.clip(points, 0, np.array(bgr.shape[1::-1]) - 1).T
+    return np.asarray(_colours(bgr[None, rows, columns])[0])
 
 
 def _colours(bgr: Image) -> Floats:

@@ -75,6 +75,12 @@ def test_the_pockets_of_an_empty_table_are_not_balls():
     assert StillReader("pool").read(photograph({})[0]).balls == []
 
 
+def test_a_ball_in_the_jaws_counts_and_one_in_a_pocket_does_not():
+    picture, truth = photograph({"cue": (900.0, 495.0), "1": (10.0, 10.0), "3": (990.0, -70.0)})
+    del truth["3"]
+    assert_named(StillReader("pool").read(picture).balls, truth)
+
+
 def test_a_rack_is_split_into_its_balls():
     seats = [(1300 + 1.735 * RADIUS * row, 495 + RADIUS * (2 * n - row)) for row in range(5) for n in range(row + 1)]
     picture, truth = photograph({f"red#{n}": seat for n, seat in enumerate(seats)}, "snooker", width=640)

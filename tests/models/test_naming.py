@@ -80,6 +80,13 @@ def test_in_9_ball_a_doubtful_ball_is_likelier_the_next_than_one_overdue():
     assert names(BallNamer("pool", highest=9), "red", *rest)[0] == "3"
 
 
+def test_clear_looks_outweigh_the_order_of_play():
+    one, three = seen({"yellow": 0.99, "orange": 0.01}), seen({"red": 0.99, "maroon": 0.01})
+    namings = BallNamer("pool", highest=9).name([seen("white"), one, three, seen("green"), seen("yellow stripe")])
+    assert [naming.name for naming in namings] == ["cue", "1", "3", "6", "9"]
+    assert min(naming.confidence for naming in namings) > 0.85
+
+
 def test_reds_repeat_and_colours_do_not():
     doubtful = {"plain brown": 0.6, "plain red": 0.4}
     readings = ["plain cue", "plain red", "plain red", "plain brown", doubtful]
