@@ -101,12 +101,12 @@ class Play:
             if (
                 not amends
                 or report.stroke.events != (self._last_stroke and self._last_stroke.events)
-                or not report.awaits_a_ball
+                or not report.is_provisional
             ):
                 observations.append(ShotSeen(report.stroke, amends))
             self._last_stroke = report.stroke
             self._waiting_since = self._waiting_since or self.t
-            if report.awaits_a_ball and not final and self.t - self._waiting_since < LONGEST_WAIT_S:
+            if report.is_provisional and not final and self.t - self._waiting_since < LONGEST_WAIT_S:
                 return observations
         if dropped := self._late_drop(report):
             self._last_stroke = dropped

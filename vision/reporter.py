@@ -1,19 +1,24 @@
 """Writes what hindsight worked out as the shots that the referee reads."""
 
-from typing import Literal
-
 import numpy as np
 
-from referee.shots import Ball, Contact, Cushion, Event, OffTable, PathPoint, Pin, PinFall, Pot, Shot, Table, Touch
+from referee.shots import (
+    Ball,
+    Event,
+    PathPoint,
+    Pin,
+    Shot,
+    Table,
+    Touch,
+)
 from vision.arrays import Floats, length
+from vision.explain.doubts import doubts_about
 from vision.explain.events import Narrator, in_order, stamp
-from vision.explain.foresight import may_go_on
 from vision.explain.pins import PinChange, fellings, follow_pins
 from vision.explain.roll import Roll
 from vision.explain.story import Story
 from vision.explain.strokes import HELD_S, Stroke, find_stroke, is_held
 from vision.explain.suspicions import suspicions
-from vision.explain.timing import has_gap
 from vision.roster import Roster
 from vision.table import Calibration, is_racked
 from vision.tracking.pieces import Piece
@@ -21,7 +26,6 @@ from vision.tracking.recording import Recording
 
 PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
 HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
-FAINT = 0.15  # a rival less likely than this only ever saves a player from a foul
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
 
 
@@ -56,7 +60,9 @@ class Report:
         self._pins_handled = [change for change in pin_changes if all(change is not f.change for f in self._felled)]
         self.stroke = self._stroke(stroke) if stroke else None
         self.handling = self._handling() if self._handled or self._pins_handled else None
-        self.awaits_a_ball = any(roll.is_lost for roll in self._struck) and story.is_covered
+        hidden = any(roll.is_lost for roll in self._struck) and story.is_covered
+        # After lost packets the picture may stand still until the next key frame.
+        self.is_provisional = hidden or bool(self.stroke and "gap" in self.stroke.unseen)
 
     @property
     def is_doubtful(self) -> bool:
@@ -104,39 +110,28 @@ class Report:
         )
 
     def _stroke(self, stroke: Stroke) -> Shot:
-        account = Narrator(stroke, self._story, self._felled, self._calibration).account()
-        begun_unseen = stroke.start < self._recording.view_began + self._story.step_s
-        fields = self._layout([], [], "before") | self._layout(stroke.rolls, [f.change for f in self._felled], "after")
-        objects = [
-            piece.mm
-            for piece in self._recording.pieces
-            if piece.kind == "ball" and piece.name != "cue" and piece.trusted
-        ]
-        fields["racked"] = is_racked(np.array(objects).reshape(-1, 2), self._calibration)
-        # A cue ball that was already rolling may have hit a ball before the view began, unless they are all racked.
-        contact_seen = stroke.contact_seen and (fields["racked"] or not begun_unseen)
-        unseen: list[Literal["contact", "gap", "end"]] = [] if contact_seen else ["contact"]
-        if has_gap(self._recording.moments, stroke.start, stroke.end):
-            unseen.append("gap")
-        if self._recording.cut_short and stroke.end > self._recording.moments[-1].t - 3 * self._story.step_s:
-            rail_met = bool(_facts(account.events)[1])
-            unseen += ["end"] * any(may_go_on(roll, self._story, rail_met) for roll in stroke.rolls)
-        turns: dict[Roll, list[tuple[float, Floats]]] = {roll: [] for roll in stroke.rolls}
-        for bounce in stroke.bounces:
-            turns[bounce.roll].append((bounce.t, bounce.mm))
-        fields |= {
-            "start": round(self._recording.view_began if begun_unseen else stroke.start, 3),
-            "end": round(stroke.end, 3),
-        }
-        fields |= {"events": account.events, "near_misses": account.near_misses, "unseen": unseen}
-        fields["suspicions"] = suspicions(stroke, self._story.bed.radius_mm)
-        fields["review"] = bool(unseen) or any(
-            _facts(rival.events or ()) != _facts(account.events) for rival in account.rivals if rival.weight >= FAINT
-        )
-        shot = self._shot(stroke.rolls, turns, fields)
+        recording, story = self._recording, self._story
+        account = Narrator(stroke, story, self._felled, self._calibration).account()
+        objects = [piece.mm for piece in recording.pieces if piece.appearance and piece.trusted and piece.name != "cue"]
+        racked = is_racked(np.array(objects).reshape(-1, 2), self._calibration)
+        begun_unseen = stroke.start < recording.view_began + story.step_s
+        doubts = doubts_about(stroke, account, recording, story, may_have_hit=begun_unseen and not racked)
         first = stroke.contenders[0].roll.name if stroke.contenders else None
-        rivals = (*account.rivals, *self._roster.rivals([ball.ball for ball in shot.before or ()], first))
-        return shot.model_copy(update={"rivals": rivals})
+        names = [piece.name for piece in self._unmoved if is_listed(piece)] + [roll.name for roll in stroke.rolls]
+        fields = self._layout([], [], "before") | self._layout(stroke.rolls, [f.change for f in self._felled], "after")
+        fields |= {
+            "start": round(recording.view_began if begun_unseen else stroke.start, 3),
+            "end": round(stroke.end, 3),
+            "racked": racked,
+            "events": account.events,
+            "near_misses": account.near_misses,
+            "suspicions": suspicions(stroke, story.bed.radius_mm),
+            "unseen": doubts.unseen,
+            "review": doubts.review,
+            "rivals": (*doubts.rivals, *self._roster.rivals(names, first)),
+        }
+        turns = {roll: [(each.t, each.mm) for each in stroke.bounces if each.roll is roll] for roll in stroke.rolls}
+        return self._shot(stroke.rolls, turns, fields)
 
     def _handling(self) -> Shot:
         events: list[Event] = [
@@ -187,14 +182,3 @@ class Report:
 def _is_plain(roll: Roll) -> bool:
     """Whether a handled ball was well seen before and after."""
     return all(piece.clear for piece in (roll.before, roll.after) if piece) and (roll.after is not None or roll.vacated)
-
-
-def _facts(events: tuple[Event, ...]) -> tuple[object, ...]:
-    """What every game's ruling rests on: the first contact, a rail after it, the pots and the pins."""
-    first = next(
-        (i for i, event in enumerate(events) if isinstance(event, Contact) and "cue" in event.balls), len(events)
-    )
-    rail = any(isinstance(event, Cushion | Pot | OffTable) for event in events[first:])
-    contact = [set(event.balls) for event in events[first : first + 1] if isinstance(event, Contact)]
-    gone = {(event.type, event.ball) for event in events if isinstance(event, Pot | OffTable)}
-    return contact, rail, gone, {(event.pin, event.by) for event in events if isinstance(event, PinFall)}

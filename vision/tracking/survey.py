@@ -21,7 +21,7 @@ PIN_LYING_MM = 10.0
 
 class Surveyor:
     def __init__(self, model: Path | None, with_pins: bool) -> None:
-        self._detector = Detector(model)
+        self._detector = Detector(model, with_pins=with_pins)
         self._reader = BallReader(model)
         self._model = model
         self._with_pins = with_pins
