@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from benchmarks.accuracy_labels import Labels, ReportedShot
 from benchmarks.accuracy_marks import Marks
+from models.scene.layouts import at
 from models.scene.recording import Recording, record
 from models.scene.samples import SAMPLES, club_match, join_mid_rack
 from service.cli import run
@@ -19,7 +20,10 @@ def bare_table(camera=None, **changes):
 
 
 def mid_rack(**changes):
+    """The table after a break that potted the 2."""
     match = bare_table(**changes)
+    places = {"4": (0.3, 0.1), "5": (0.42, 0.1), "7": (0.7, 0.1), "8": (0.08, 0.7)}
+    match.script.lay_out({name: at(match.table, *place) for name, place in places.items()})
     join_mid_rack(match)
     return match
 

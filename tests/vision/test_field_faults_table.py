@@ -74,14 +74,14 @@ def test_chalk_on_the_cloth_is_no_ball(tmp_path):
     play(match, "pot")
     truth, record = filmed(match.script, tmp_path)
     assert_plainly_right(truth, record)
-    assert sorted(ball["ball"] for ball in rulable(record)[0]["after"]) == ["3", "6", "9", "cue"]
+    assert sorted(ball["ball"] for ball in rulable(record)[0]["after"]) == [*"3456789", "cue"]
 
 
 def test_a_ball_that_an_arm_hides_by_a_pocket_is_not_potted(tmp_path):
     match = mid_rack()
     script = match.script
-    script.lay_out({"7": (match.table.length - 55.0, 55.0)})
-    gestures.hide(script, "7", seconds=4.5)
+    script.settle("2", script.resting("2", (match.table.length - 55.0, 55.0)), 0.0)
+    gestures.hide(script, "2", seconds=4.5)
     shown_again, script.now = script.now, 0.5
     play(match, "pot")
     script.now = shown_again + 0.8
