@@ -1,6 +1,7 @@
 """Clips played to the service over RTSP: are the rulings those of `analyze`, how soon do they come, is a frame lost?"""
 
 import json
+import math
 import subprocess
 import sys
 import threading
@@ -61,15 +62,20 @@ class Table:
 
     def latencies_s(self) -> list[float]:
         """From each labelled stroke's end to the first ruling on it. A stroke that got none counts as infinite."""
-        strokes = [(at, m) for at, m in self.heard if m["shot"]["shot"]["kind"] == "stroke" and not m["amends"]]
-        found = []
-        for began in self.camera.loops_began:
-            for shot in (shot for shot in labels(self.clip)["shots"] if shot["kind"] == "stroke"):
-                ended, length = began + shot["end"], shot["end"] - shot["start"]
-                after = [(at, m["shot"]["shot"]) for at, m in strokes if at > ended - length]
-                fits = after and abs(after[0][1]["end"] - after[0][1]["start"] - length) < 2 * SAME_STROKE_S
-                found.append(after[0][0] - ended if fits else float("inf"))
-        return found
+        first_rulings = [(at, message["shot"]["shot"]) for at, message in self.heard if not message["amends"]]
+        ruled = [(shot["start"], at) for at, shot in first_rulings if shot["kind"] == "stroke"]
+        strokes = [shot for shot in labels(self.clip)["shots"] if shot["kind"] == "stroke"]
+        played = [(began + shot["start"], began + shot["end"]) for began in self.camera.loops_began for shot in strokes]
+
+        def paired(offset_s: float) -> list[float]:
+            return [
+                next((at - end for seen, at in ruled if abs(seen + offset_s - start) < SAME_STROKE_S), math.inf)
+                for start, end in played
+            ]
+
+        # The match's clock is ours plus an unknown offset: take the one that pairs the most strokes.
+        offsets = [start - seen for start, _ in played for seen, _ in ruled[:3]]
+        return min(map(paired, offsets or [0.0]), key=lambda found: (found.count(math.inf), abs(min(found))))
 
 
 @contextmanager
