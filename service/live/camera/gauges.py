@@ -42,8 +42,10 @@ class Gauges:
         self._key_print, self._key_t = 0, 0.0
 
     def arrived(self) -> None:
-        self.last_arrival = time.monotonic()
-        self._arrivals.append(self.last_arrival)
+        # One picture behind: a read that times out gives up the last one that it held, which is no sign of life.
+        now = time.monotonic()
+        self.last_arrival = self._arrivals[-1] if self._arrivals else now
+        self._arrivals.append(now)
 
     def dropped(self) -> None:
         self.dropped_frames += 1

@@ -105,7 +105,11 @@ def test_a_camera_with_an_awkward_password_comes_back_from_every_outage(launch, 
         status_is(api, "offline")
         assert "sends nothing" in api.camera()["message"]
         assert enter(api, hit("1"))["n"] == 1
-        time.sleep(OUTAGE_S)
+        frames = api.camera()["frames"]
+        for _ in range(2 * OUTAGE_S):
+            time.sleep(0.5)
+            now = api.camera()
+            assert now["status"] == "offline" or now["frames"] > frames + 10  # a stalled machine may hold some back
         camera.muted = False
         status_is(api, "online")
     status_is(api, "offline")
