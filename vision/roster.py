@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import count
 
+from models.looks import LOOKS
 from models.naming import Appearance, BallNamer, Naming, Palette
 from referee.shots import Rival, bare_name
 from referee.wording import ball_label
@@ -24,6 +25,7 @@ CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks 
 class Roster:
     def __init__(self, ball_set: str, palette: Palette | None, highest: int | None) -> None:
         self.namer = BallNamer(ball_set, palette, highest)
+        self._cue_look = LOOKS.index("white" if ball_set == "pool" else "plain cue")
         self._repeating = VAGUE | REPEATING.get(ball_set, set())
         self._namings: dict[str, Naming] = {}
         self._potted: list[Piece] = []  # they keep their names from the others, until a ball comes back
@@ -111,7 +113,7 @@ class Roster:
 
     def _cue_odds(self, piece: Piece) -> float:
         """On its looks alone."""
-        return self.namer.name([piece.appearance])[0].odds.get("cue", 0.0) if piece.appearance else 0.0
+        return float(piece.appearance.odds[self._cue_look]) if piece.appearance else 0.0
 
     def _recognise_cue(self, story: Story, pieces: dict[Roll, Piece]) -> None:
         """A stripe showing only its white looks like the cue ball, but players don't strike it."""

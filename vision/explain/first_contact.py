@@ -33,7 +33,7 @@ def weigh_first_contact(
 ) -> list[Contender]:
     """Likeliest first. `since` is when the cue ball began its last straight run."""
     errors = np.array([_start_error_s(roll, radius_mm, step_s) for roll in reached])
-    starts = np.array([roll.start for roll in reached])
+    starts = np.maximum([roll.start for roll in reached], _arrival(cue, reached, radius_mm) - step_s / 2)
     close = starts - 2 * errors < starts.min() + CONTENDING_FRAMES * step_s
     rolls, starts, errors = (
         [roll for roll, keep in zip(reached, close, strict=True) if keep],
@@ -58,6 +58,19 @@ def _behind_s(to_first: Floats, to_other: Floats, speed: float, by_the_clock_s: 
     """Within a frame, the cue ball's line tells the time between two hits better than the frames do."""
     both = np.isfinite(to_other) & (to_first < to_other)
     return float(np.median(to_other[both] - to_first[both])) / speed if both.mean() > 0.3 else max(by_the_clock_s, 0.0)
+
+
+def _arrival(cue: Roll, rolls: list[Roll], radius_mm: float) -> float:
+    """The soonest that the cue ball can have reached any of these balls."""
+    gaps = length(cue.mm[:, None] - np.array([roll.mm[0] for roll in rolls])).min(axis=1) - 2 * radius_mm
+    strides, steps = length(np.diff(cue.mm, axis=0)), np.diff(cue.t)
+    speeds = strides / np.maximum(steps, 1e-3)
+    # Its speed up to each glimpse, carried on to the next.
+    within_reach = np.flatnonzero(gaps[1:-1] < speeds[:-1] * steps[1:] + radius_mm)
+    if not len(within_reach) or gaps[0] < strides[0] + radius_mm:
+        return -np.inf
+    index = int(within_reach[0])
+    return float(cue.t[index + 1] + (gaps[index + 1] - radius_mm) / max(speeds[index], 1.0))
 
 
 def _centre_error_mm(roll: Roll, radius_mm: float) -> float:

@@ -141,6 +141,11 @@ def _flew_on(roll: Roll, last_on_the_bed: int, bed: Bed) -> bool:
     return bool(length(arriving) > JUMP_MM_S and length(leaving - arriving) < 0.35 * length(arriving))
 
 
+def _went_down(off_the_bed: Floats, bed: Bed) -> bool:
+    ranges = bed.pocket_distances(off_the_bed).min(axis=1) / bed.radius_mm
+    return bool(ranges[-1] < MOUTH_RADII or ranges[:2].min() < JAWS_RADII)
+
+
 def _cut_the_rattle(roll: Roll, bed: Bed) -> None:
     """The last glimpses of a falling ball stray. End it where it was nearest to the pocket."""
     lately = np.flatnonzero(roll.t > roll.t[-1] - RATTLE_S)
@@ -167,8 +172,8 @@ def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
     if len(on_the_bed) and _flew_on(roll, int(on_the_bed[-1]), bed):
         roll.exit = Exit(None, PLAIN_EXIT_COST / 2, 0.0)
         return
-    if len(on_the_bed) and bed.pocket_distances(roll.mm[-1]).min() < 3 * bed.radius_mm:
-        fallen = slice(on_the_bed[-1] + 2)  # it may rattle on, visible in the pocket
+    if len(on_the_bed) and _went_down(roll.mm[on_the_bed[-1] :], bed):
+        fallen = slice(on_the_bed[-1] + 2)  # it may rattle on, visible in the pocket or its runner
         roll.t, roll.mm, roll.quality = roll.t[fallen], roll.mm[fallen], roll.quality[fallen]
     _cut_the_rattle(roll, bed)
     way = likeliest_exit(bed, roll.mm[-1], roll.final_velocity())

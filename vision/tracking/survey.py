@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from models.detector import Detection, Detector
@@ -15,6 +16,9 @@ from vision.video import Frame
 LOWEST_SCORE = 0.25  # weaker detections are not worth a second thought
 SIZE_RANGE = (0.6, 1.55)  # of the size that a ball has in that place
 ECLIPSE_RADII = 0.7  # nearer in the picture, the ball behind would hardly show
+WHITE = 230  # the level of a cue ball in a well exposed picture
+BALL_SHARE = 1e-4  # of the picture: a third of a snooker ball
+MOST_GAIN = 2.5
 PIN_MIDDLE_MM = 40.0  # the height of a standing pin's middle
 PIN_LYING_MM = 10.0
 
@@ -29,7 +33,9 @@ class Surveyor:
     def look(self, frame: Frame, canvas: Canvas) -> list[Piece]:
         """Everything on the table that may be a ball or a pin."""
         picture = frame.bgr(box=canvas.box)
-        detections = [d for d in self._detector.find(picture, canvas.ball_radius_px) if d.score >= LOWEST_SCORE]
+        detections = [
+            d for d in self._detector.find(_brightened(picture), canvas.ball_radius_px) if d.score >= LOWEST_SCORE
+        ]
         pins = [d for d in detections if d.kind != "ball"] if self._with_pins else []
         balls = self._balls([d for d in detections if d.kind == "ball" and not _is_a_pin(d, pins)], picture, canvas)
         return balls + self._pins(pins, picture, canvas)
@@ -67,6 +73,14 @@ class Surveyor:
                 radius = float(canvas.calibration.ball_radius_px(mm)[0])
                 pins.append(Piece(detection.kind, px, mm[0], radius, detection.score, np.zeros(3), name=name))
         return pins
+
+
+def _brightened(picture: Bytes) -> Bytes:
+    """A picture with no white in it is underexposed, and the detector takes its grey cue ball for a mark."""
+    brighter = np.cumsum(np.bincount(picture[::3, ::3].ravel(), minlength=256)[::-1])
+    brightest = 255 - int(np.searchsorted(brighter, BALL_SHARE * brighter[-1]))
+    gain = min(WHITE / max(brightest, 1), MOST_GAIN)
+    return np.asarray(cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1.1 else picture
 
 
 def _is_a_pin(ball: Detection, pins: list[Detection]) -> bool:
