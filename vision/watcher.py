@@ -26,6 +26,7 @@ __all__ = ["TableProfile", "TableWatcher", "WatchSettings", "Watched", "watch_vi
 
 SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs off
 SLOWEST_SEARCH_S = 2.0
+CHECK_EVERY_S = 0.25  # the view, while the resting balls look the same
 BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
 SMALL_TABLE = 1.8  # balls look this much larger on a 7 ft table than on a 12 ft one
@@ -55,7 +56,7 @@ class TableWatcher:
         self._last_shot: Shot | None = None
         self._lost_t: float | None = None  # when the view before this one ended
         self._interrupted: Shot | None = None  # and its last shot
-        self._began_t = 0.0
+        self._began_t = self._checked_t = 0.0
 
     def feed(self, frame: Frame) -> list[Observation]:
         observations: list[Observation] = []
@@ -67,9 +68,12 @@ class TableWatcher:
         self._last_t = frame.t
         if self._view is None:
             return observations + self._search(frame)
-        if self._play and self._unsteady_since is None and not self._moved and self._play.tracker.passes_over(frame):
+        tracker = self._play.tracker if self._play and self._unsteady_since is None and not self._moved else None
+        if tracker and tracker.passes_over(frame):
             return observations
-        state = self._view.check(frame)
+        state: str = "same"
+        if not (tracker and frame.t - self._checked_t < CHECK_EVERY_S and tracker.vouches_for(frame)):
+            state, self._checked_t = self._view.check(frame), frame.t
         if state == "shifted" and self._play and not self._play.is_idle and (moved := self._view.follow(frame)):
             self._moved, state = moved, "same"
         if state != "same":

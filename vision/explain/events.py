@@ -24,6 +24,7 @@ CLOSE_RADII = 1.0  # a margin wider than this is not worth telling
 FEATHER_RADII = 0.15  # a pass this close to a hidden ball may have been a touch
 PLAIN_NUDGE_RADII = 0.12  # a ball that shifted this far as the cue ball passed was touched
 NUDGED_WITHIN_S = 0.2
+LOST_S = 60.0  # as good as for ever
 UNWATCHED_S = 0.3  # long enough out of sight to have been to a cushion
 
 
@@ -224,7 +225,7 @@ class Narrator:
 
     def _unwatched_cushion(self, roll: Roll, contact_t: float) -> None:
         """A ball out of sight for long enough, near enough to a cushion, may have touched it."""
-        spans = np.append(np.diff(roll.t), np.inf if roll.is_lost else 0.0)
+        spans = np.append(np.diff(roll.t), LOST_S if roll.is_lost else 0.0)
         for index in np.flatnonzero(spans > UNWATCHED_S).tolist():
             t = float(roll.t[index])
             speed = float(length(roll.velocity(max(t - 0.15, roll.start), t))) if index else 1000.0

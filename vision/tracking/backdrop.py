@@ -194,7 +194,9 @@ def _compare(
             mark_foreign(picture, cloth, foreign, top, left, top + TILE, left + TILE)
             for y in range(top, top + TILE):
                 for x in range(left, left + TILE):
-                    level = min(apart(picture, still, cloth, y, x), apart(picture, cloth, cloth, y, x), 255.0)
+                    level = min(apart(picture, still, cloth, y, x), 255.0)
+                    if level > NOISE_LEVELS / 2:
+                        level = min(level, apart(picture, cloth, cloth, y, x))
                     novelty[y, x] = np.uint8(level) * watched[y, x]
                     count += novelty[y, x] > NOISE_LEVELS
             lit[row, column], full[row, column] = count >= CHANGED_PIXELS, count > 0.9 * TILE * TILE

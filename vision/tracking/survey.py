@@ -37,7 +37,7 @@ class Surveyor:
             d for d in self._detector.find(_brightened(picture), canvas.ball_radius_px) if d.score >= LOWEST_SCORE
         ]
         pins = [d for d in detections if d.kind != "ball"] if self._with_pins else []
-        balls = self._balls([d for d in detections if d.kind == "ball" and not _is_a_pin(d, pins)], picture, canvas)
+        balls = self._balls([d for d in detections if d.kind == "ball"], picture, canvas)
         return balls + self._pins(pins, picture, canvas)
 
     def _balls(self, detections: list[Detection], picture: Bytes, canvas: Canvas) -> list[Piece]:
@@ -81,7 +81,3 @@ def _brightened(picture: Bytes) -> Bytes:
     brightest = 255 - int(np.searchsorted(brighter, BALL_SHARE * brighter[-1]))
     gain = min(WHITE / max(brightest, 1), MOST_GAIN)
     return np.asarray(cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1.1 else picture
-
-
-def _is_a_pin(ball: Detection, pins: list[Detection]) -> bool:
-    return any(pin.score > ball.score / 2 and np.hypot(pin.x - ball.x, pin.y - ball.y) < ball.radius_px for pin in pins)

@@ -47,7 +47,7 @@ SURE_SCORE = 0.45  # the detector's score for what is more likely a piece than n
 TRUST = ((0.9, 0.4), (0.7, IN_THE_OPEN), (SURE_SCORE, 0.04))  # a score, and the crowding that it can stand
 IDLE_STEP_S = 0.12  # between the frames worked on while no piece stirs
 ROLLING_STEP_S = 0.027  # and while balls roll: faster cameras add detail only where a ball sets off
-RELEARN_S = 0.2  # between estimates of the cloth, while the light changes
+RELEARN_S = 0.2  # between estimates of the cloth, while the light changes; thrice that in a settled view
 
 
 class Tracker:
@@ -81,6 +81,10 @@ class Tracker:
     def is_overdue(self) -> bool:
         return bool(self._moments) and self._frame.t - self._moments[0].t > LONGEST_BURST_S
 
+    def vouches_for(self, frame: Frame) -> bool:
+        """Whether resting pieces show that the camera has not moved since the last frame."""
+        return bool(self._staying.any()) and not self._sentry.is_alarmed(frame)
+
     def passes_over(self, frame: Frame) -> bool:
         """Whether this frame can add nothing, in which case it is not to be fed."""
         idle = not self.left_at and self._stirred_t < self._frame.t - QUIET_S
@@ -97,7 +101,7 @@ class Tracker:
     def feed(self, frame: Frame) -> None:
         self._frame = frame
         self._sentry.remember(frame)
-        if frame.t - self._relearnt_t > RELEARN_S and self._backdrop.is_outdated:
+        if frame.t - self._relearnt_t > RELEARN_S * (1 + min(frame.t - self._began, 2)) and self._backdrop.is_outdated:
             self._backdrop.relearn_cloth(self._occupied)
             self._relearnt_t = frame.t
         redo = self._backdrop.stale.any()
