@@ -83,11 +83,9 @@ class Play:
             if roll.after:  # one that was only glimpsed has no place in the picture yet
                 roll.after.px = self.calibration.to_px(roll.after.mm[None], story.bed.radius_mm)[0]
         earlier, self._last_look = self._last_look, [piece.px for piece in recording.found]
-        if (
-            not final
-            and not self.tracker.is_overdue
-            and not all(_has_stopped(roll, earlier, story) for roll in story.rolls)
-        ):
+        span_s = STOPPED_S * (5 if recording.cut_short else 1)  # with something still moving, be surer
+        stopped = all(_has_stopped(roll, earlier, story, span_s) for roll in story.rolls)
+        if not (stopped or final or self.tracker.is_overdue):
             return []
         self._roster.name_story(story)
         report = Report(recording, story, self.calibration, self._roster)
@@ -148,11 +146,15 @@ class Play:
             taken.add(pin.name)
 
 
-def _has_stopped(roll: Roll, found_earlier: list[Floats], story: Story) -> bool:
+def _has_stopped(roll: Roll, found_earlier: list[Floats], story: Story, span_s: float) -> bool:
     """Whether a ball was seen where it now is a moment ago, by glimpses or by the look before."""
     if roll.after is None or not roll.after.trusted:
-        return True
-    glimpsed = roll.mm[(roll.quality != 0) & (roll.t < story.moments[-1].t - STOPPED_S)][-1:]
+        return (
+            span_s == STOPPED_S
+            or roll.exit is not None
+            or roll.stop(story.bed.radius_mm) < story.moments[-1].t - span_s
+        )
+    glimpsed = roll.mm[(roll.quality != 0) & (roll.t < story.moments[-1].t - span_s)][-1:]
     if any(distance(mm, roll.mm[-1]) < STOPPED_RADII * story.bed.radius_mm for mm in glimpsed):
         return True
     return any(distance(px, roll.after.px) < STOPPED_RADII * roll.after.radius_px for px in found_earlier)

@@ -31,6 +31,8 @@ BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
 SMALL_TABLE = 1.8  # balls look this much larger on a 7 ft table than on a 12 ft one
 MEASURING_SCORE = 0.8
+MOST_FALSE_STARTS = 4
+CUT_LEVELS = 25  # of luma, on average: the next frame is from another camera
 MOST_SEARCHES_AGAIN = 5
 TABLE_FOUND = "The table is in view."
 CAMERA_MOVED = "The camera moved; the table was found again."
@@ -56,7 +58,9 @@ class TableWatcher:
         self._last_shot: Shot | None = None
         self._lost_t: float | None = None  # when the view before this one ended
         self._interrupted: Shot | None = None  # and its last shot
-        self._began_t = self._checked_t = 0.0
+        self._began_t = self._checked_t = self._searched_t = 0.0
+        self._false_starts = 0
+        self._thumbnail = np.zeros(0, np.int16)  # of the last frame, while no table is in view
 
     def feed(self, frame: Frame) -> list[Observation]:
         observations: list[Observation] = []
@@ -88,7 +92,8 @@ class TableWatcher:
             self._look_again(frame)
         steady = steadied(frame, self._play.calibration, self._moved) if self._moved else frame
         observations += [self._in_context(observation) for observation in self._play.feed(steady)]
-        if self._play.tracker.began_badly:
+        if self._play.tracker.began_badly and self._false_starts < MOST_FALSE_STARTS:
+            self._false_starts += 1
             self._watch(frame, self._play.calibration)
         if not self._moved and any(isinstance(observation, ShotSeen) for observation in observations):
             self._learn_the_head(frame)
@@ -136,8 +141,11 @@ class TableWatcher:
         return ShotSeen(shot, amends)
 
     def _search(self, frame: Frame) -> list[Observation]:
-        if frame.t < self._next_search_t:
+        earlier, self._thumbnail = self._thumbnail, frame.y[::32, ::32].astype(np.int16).ravel()
+        is_cut = earlier.shape == self._thumbnail.shape and np.abs(earlier - self._thumbnail).mean() > CUT_LEVELS
+        if frame.t < self._next_search_t and not (is_cut and frame.t - self._searched_t > SEARCH_EVERY_S):
             return []
+        self._searched_t = frame.t
         self._searches += 1
         self._next_search_t = frame.t + min(SEARCH_EVERY_S * self._searches / 4, SLOWEST_SEARCH_S)
         try:
@@ -180,7 +188,7 @@ class TableWatcher:
         assert calibration is not None
         self._watch(frame, calibration if calibration.size_known else self._sized(frame, calibration))
         self._learn_the_head(frame)
-        self._unsteady_since, self._searches = None, 0
+        self._unsteady_since, self._searches, self._false_starts = None, 0, 0
         return [Notice(frame.t, kind, text)]
 
     def _sized(self, frame: Frame, calibration: Calibration) -> Calibration:

@@ -38,6 +38,7 @@ LOOSE_QUALITY = 0.42  # above any glimpse that is joined to a player
 QUIET_S = 0.2  # with nothing moving: time for a look
 LEAD_IN_S = 1.0  # kept from before anything happens
 LONGEST_BURST_S = 30.0  # no ball rolls for this long
+RESTLESS_S = 5.0  # still moving this long after the last ball set off: it may be only a patterned shirt
 LOOK_AGAIN_S = 0.3  # when the last look left something open
 LOOK_PAUSE_S = 1.0  # between looks when no piece has left
 FIRST_LOOKS_S = (0.15, 0.6, 1.5)  # a new view is looked at again soon, since the first frame may be poor
@@ -130,6 +131,8 @@ class Tracker:
     def wants_a_look(self) -> bool:
         now, since = self._frame.t, self._frame.t - self._looked_t
         if self.is_overdue:
+            return True
+        if self.left_at and min(now - self._departed_t - RESTLESS_S, since - RESTLESS_S / 2) > 0:
             return True
         if self.moving or since < FIRST_LOOKS_S[0]:
             return False
