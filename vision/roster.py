@@ -16,7 +16,7 @@ from vision.tracking.pieces import Piece
 VAGUE = {"solid", "stripe", "unknown"}
 REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
 NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
-FAINTEST_DOUBT = 0.02  # and this likely, for the ball hit first: players seldom aim at the wrong one
+FAINTEST_DOUBT = 0.02  # and this likely, for the lowest ball and the one hit first: players seldom aim wrongly
 SURE_NAME = 0.9
 MOST_NAME_RIVALS = 6
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
@@ -80,10 +80,11 @@ class Roster:
     def rivals(self, names: list[str], hit_first: str | None) -> list[Rival]:
         """The other names that these balls may well have."""
         doubts = {}
+        lowest = min((name for name in names if name.isdigit()), key=int, default=None)
         for name in names:
             matters = name == hit_first or bare_name(name) not in VAGUE
             odds = self._namings[name].odds if name in self._namings and matters else {}
-            least = FAINTEST_DOUBT if name == hit_first else NAME_DOUBT
+            least = FAINTEST_DOUBT if name in (hit_first, lowest) else NAME_DOUBT
             for other, chance in odds.items():
                 if other != bare_name(name) and chance > least and "cue" not in (name, other):
                     twin = f"{other}#99" if other in self._repeating else other

@@ -27,6 +27,7 @@ LOST_COST = 8.0
 UNDETECTED_COST = 3.0  # glimpsed in the last frame, but not detected there
 BOUNCE_COST = 2.0  # a change of course between two tracklets
 DASH_COST, DASH_S = 4.0, 0.2  # from rest, a short run too fast to glimpse, which a hit cuts short
+KICKED_MM_S = 1000.0  # what a hit between two glimpses usually adds
 RETURN_COST = 8.0  # a ball that went into a pocket and is on the cloth again later
 FORBIDDEN = 1e4
 
@@ -161,6 +162,9 @@ def _link_costs(tails: Floats, heads: Floats, far: float, wide: float, radius: f
                 seconds = min(max(gap / max(speed_in, 1.0), head[T] - tail[T], 1e-3), longest)
             if not (tail[KNOWN] and head[KNOWN]) and not (head[KNOWN] and tail[EARLIEST] < tail[T]):
                 speed = max(speed, min(0.5 * gap / seconds, 3000.0))
+            fastest = speed
+            if tail[KNOWN]:  # only a hit speeds a ball up, and then its new line leads back to where it was
+                speed = min(speed, 2 * speed_out + KICKED_MM_S)
             leeway = 0.6 * radius + 0.22 * speed * seconds
             cost = BOUNCE_COST + 0.5 * (max(gap - speed * seconds, 0.0) / (leeway + 0.3 * speed * seconds)) ** 2
             if tail[EARLIEST] < tail[T] and head[T] - tail[T] < DASH_S and longest < 2 * DASH_S:
@@ -169,6 +173,7 @@ def _link_costs(tails: Floats, heads: Floats, far: float, wide: float, radius: f
             if tail[KNOWN]:
                 cost = min(cost, 0.5 + 0.5 * (_miss(tail, seconds, head, far, wide, radius) / leeway) ** 2)
             if head[KNOWN]:
+                leeway = 0.6 * radius + 0.22 * min(fastest * seconds, speed * seconds + fastest * step_s)
                 cost = min(cost, 0.5 + 0.5 * (_miss(head, -seconds, tail, far, wide, radius) / leeway) ** 2)
             unseen = max(head[T] - tail[T] - step_s, 0.0)
             cost += 1.6 * math.log(1 + unseen / 0.06) + RETURN_COST * (tail[SUNK] > 0 and unseen > 0.4)

@@ -82,7 +82,9 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
             for roll in objects
             if roll.before and abs(roll.start - cue.start) < HIDDEN_STROKE_S * (1 + is_held(roll))
         ]
-        first = next((roll for roll in sent if roll in free or (roll.exit and runs_free(roll, radius, 1.0))), None)
+        first = next(
+            (roll for roll in sent if roll in free or (roll.exit and roll.reach_mm > FREE_RUN_RADII * radius)), None
+        )
         if first and first.start < cue.start + step and runs_free(cue, radius, 2.0):
             return _assemble(story, cue, [first, cue], [], contact_seen=False)
     if any(
