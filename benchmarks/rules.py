@@ -1,6 +1,7 @@
 """Shows that a match log is ruled in time that grows linearly: python -m benchmarks.rules"""
 
 import argparse
+import gc
 import random
 import sys
 import time
@@ -32,6 +33,8 @@ def played(setup: Setup, shots: int) -> tuple[LogItem, ...]:
 
 
 def seconds_to_rule(setup: Setup, log: Sequence[LogItem]) -> float:
+    gc.collect()
+    gc.freeze()  # the logs that this benchmark holds are not the match's garbage
     started = time.process_time()
     Match(setup, log).view()
     return time.process_time() - started
