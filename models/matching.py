@@ -6,11 +6,12 @@ from scipy.optimize import linear_sum_assignment
 from models.arrays import Floats
 
 
-def best_weight(single: Floats, shared: Floats) -> float:
-    """The log weight of the best naming as a whole. The arguments are those of `match`, and it is far cheaper."""
-    pooled = np.logaddexp.reduce(shared, axis=1)
-    gains = np.maximum(single - pooled[:, None], 0)
-    return float(pooled.sum() + gains[linear_sum_assignment(gains, maximize=True)].sum())
+def best_weights(single: Floats, shared: Floats) -> Floats:
+    """The log weight of the best naming as a whole, for each in a stack of the arguments of `match`. Far cheaper."""
+    pooled = np.logaddexp.reduce(shared, axis=2)
+    gains = np.maximum(single - pooled[..., None], 0)
+    rows, columns = np.array([linear_sum_assignment(each, maximize=True) for each in gains]).transpose(1, 0, 2)
+    return np.asarray(pooled.sum(axis=1) + gains[np.arange(len(gains))[:, None], rows, columns].sum(axis=1))
 
 
 def match(single: Floats, shared: Floats) -> Floats:

@@ -13,7 +13,7 @@ from models.arrays import Floats, Image
 from models.detector import Detection
 from models.errors import ModelError
 from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, group_of, paint_of
-from models.matching import best_weight, match
+from models.matching import best_weights, match
 from models.palette import Palette
 from models.racks import racks
 from models.tints import TINTS
@@ -74,7 +74,8 @@ class BallNamer:
         if not appearances:
             return []
         outlooks = self._outlooks(appearances)
-        weights = np.array([o.log_weight + self._scheme_prior(o.scheme) + self._tint_prior(o.tint) for o in outlooks])
+        priors = {(s, t): self._scheme_prior(s) + self._tint_prior(t) for s, t in product(self._schemes, TINTS)}
+        weights = np.array([outlook.log_weight + priors[outlook.scheme, outlook.tint] for outlook in outlooks])
         likely = [
             index for index in np.argsort(-weights)[:MOST_OUTLOOKS] if weights[index] > weights.max() - NEGLIGIBLE
         ]
@@ -121,14 +122,19 @@ class BallNamer:
     def _outlooks(self, appearances: Sequence[Appearance]) -> list[_Outlook]:
         venue = np.array([[self.palette.evidence(seen.paint, name) for name in self._names] for seen in appearances])
         expected = racks(self._names, self._repeated, len(appearances), self._highest)
-        stranger = np.full((len(appearances), 1), np.log(STRANGER))
-        log_odds = np.log([seen.tinted_odds for seen in appearances])
-        outlooks = []
-        for scheme, (row, tint), rack in product(self._schemes, enumerate(TINTS), expected):
-            weights = np.hstack([log_odds[:, row, self._looks(scheme)] + venue + rack.log_odds, stranger])
-            single, shared = weights[:, : self._single], weights[:, self._single :]
-            outlooks.append(_Outlook(scheme, tint, single, shared, best_weight(single, shared) + rack.log_weight))
-        return outlooks
+        by_tint = np.log([seen.tinted_odds for seen in appearances]).transpose(1, 0, 2)
+        looks = np.array([by_tint[..., self._looks(scheme)] for scheme in self._schemes]) + venue
+        weights = looks[:, :, None] + np.array([rack.log_odds for rack in expected])[:, None]
+        weights = weights.reshape(-1, *venue.shape)  # in the order of `product` below
+        weights = np.concatenate([weights, np.full((*weights.shape[:2], 1), np.log(STRANGER))], axis=2)
+        singles, shareds = weights[..., : self._single], weights[..., self._single :]
+        cases = zip(
+            product(self._schemes, TINTS, expected), singles, shareds, best_weights(singles, shareds), strict=True
+        )
+        return [
+            _Outlook(scheme, tint, single, shared, float(best) + rack.log_weight)
+            for (scheme, tint, rack), single, shared, best in cases
+        ]
 
     def _choices(self, odds: Floats) -> list[int | None]:
         """The index of each ball's name, with no single name given twice."""

@@ -8,7 +8,7 @@ import pytest
 from models.appearance import DISTINCT_VIEWS, Appearance, likeness, reading
 from models.errors import ModelError
 from models.looks import BALL_SETS, LOOKS
-from models.matching import best_weight, match
+from models.matching import best_weights, match
 from models.naming import BallNamer, Palette
 from models.tints import TINTS
 
@@ -161,5 +161,5 @@ def test_match_agrees_with_trying_every_naming(seed):
         chosen = (range(3), list(naming))
         best[chosen] = np.maximum(best[chosen], weights[chosen].sum())
     odds = match(single, shared)
-    assert best_weight(single, shared) == pytest.approx(best.max())
+    assert best_weights(single[None], shared[None]) == pytest.approx([best.max()])
     assert odds == pytest.approx(np.exp(best) / np.exp(best).sum(axis=1, keepdims=True))

@@ -1,11 +1,10 @@
 """How well a ball's last sighting fits its leaving the table. Costs are negative log odds."""
 
+import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from vision.arrays import Floats, length, unit
-from vision.bed import INWARD, Bed
+from vision.arrays import Floats
+from vision.bed import Bed
 
 ROLLING_MM_S2 = 70.0  # the least that cloth slows a ball
 MOUTH_RADII = 3.2  # from a pocket's middle to the points of its jaws
@@ -23,34 +22,38 @@ class Exit:
 
 
 def pocket_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
-    offsets = bed.pockets - mm
-    ranges, speed = length(offsets), float(length(velocity))
-    radius = bed.radius_mm
-    costs = 0.5 + 1.1 * np.maximum(ranges / radius - 1.2, 0) ** 1.25
-    travel = np.maximum(ranges - radius, 0) / max(speed, 300.0)
-    if speed > 0:
-        heading = unit(velocity)
-        along = offsets @ heading
-        miss = np.abs(offsets[:, 0] * heading[1] - offsets[:, 1] * heading[0])
-        aimed = 0.5 + 0.5 * (miss / (1.3 * radius + bed.error_mm + 0.05 * ranges)) ** 2
-        aimed += np.minimum(UNSEEN_COST_PER_S * travel, 4 + 2 * travel)
-        reaches = (along > 0) & (speed**2 / (2 * ROLLING_MM_S2) > ranges - MOUTH_RADII * radius)
-        costs = np.where(reaches, np.minimum(costs, aimed), costs + 2 * (ranges > 2 * radius))
-    best = int(np.argmin(costs))
-    return Exit(best, min(float(costs[best]), IMPOSSIBLE), min(float(travel[best]), 1.0))
+    pocket, cost, travel_s = _best_pocket(bed.pockets - mm, *velocity.tolist(), bed.radius_mm, bed.error_mm)
+    return Exit(pocket, min(cost, IMPOSSIBLE), min(travel_s, 1.0))
 
 
 def rail_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
-    inside, outward = bed.inside_by(mm), -INWARD @ velocity
-    travel = np.where(outward > JUMP_MM_S / 2, np.maximum(inside, 0) / np.maximum(outward, 1), np.inf)
-    side = int(np.argmin(travel))
-    clear_of_pockets = bed.pocket_distances(mm).min() > 1.3 * MOUTH_RADII * bed.radius_mm
-    if inside.min() < -bed.radius_mm / 2 - bed.error_mm and clear_of_pockets:
-        return Exit(None, 3.5 if outward[np.argmin(inside)] > JUMP_MM_S / 3 else 9.0, 0.0)
-    if length(velocity) < JUMP_MM_S or not np.isfinite(travel[side]):
+    (x, y), (vx, vy) = mm.tolist(), velocity.tolist()
+    sides = [(x, -vx), (bed.length_mm - x, vx), (y, -vy), (bed.width_mm - y, vy)]  # how far inside, how fast outward
+    inside, outward = min(sides)
+    over_a_rail = inside < -bed.radius_mm / 2 - bed.error_mm
+    if over_a_rail and bed.pocket_distances(mm).min() > 1.3 * MOUTH_RADII * bed.radius_mm:
+        return Exit(None, 3.5 if outward > JUMP_MM_S / 3 else 9.0, 0.0)
+    if math.hypot(vx, vy) < JUMP_MM_S:
         return Exit(None, IMPOSSIBLE, 0.0)
-    return Exit(None, 6.0 + UNSEEN_COST_PER_S * float(travel[side]), float(travel[side]))
+    travel_s = min(max(gap, 0.0) / speed for gap, speed in sides if speed > JUMP_MM_S / 2)
+    return Exit(None, 6.0 + UNSEEN_COST_PER_S * travel_s, travel_s)
 
 
 def likeliest_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
     return min(pocket_exit(bed, mm, velocity), rail_exit(bed, mm, velocity), key=lambda way: way.cost)
+
+
+def _best_pocket(offsets: Floats, vx: float, vy: float, radius: float, error_mm: float) -> tuple[int, float, float]:
+    """Its index, its cost and the time to reach it. Plain floats, as this runs for every tracklet."""
+    speed, ways = math.hypot(vx, vy), []
+    for pocket, (dx, dy) in enumerate(offsets.tolist()):
+        gap = math.hypot(dx, dy)
+        cost = 0.5 + 1.1 * max(gap / radius - 1.2, 0.0) ** 1.25
+        travel_s = max(gap - radius, 0.0) / max(speed, 300.0)
+        if dx * vx + dy * vy > 0 and speed**2 / (2 * ROLLING_MM_S2) > gap - MOUTH_RADII * radius:
+            miss = (dx * vy - dy * vx) / speed / (1.3 * radius + error_mm + 0.05 * gap)
+            cost = min(cost, 0.5 + 0.5 * miss**2 + min(UNSEEN_COST_PER_S * travel_s, 4 + 2 * travel_s))
+        elif speed > 0 and gap > 2 * radius:
+            cost += 2
+        ways.append((pocket, cost, travel_s))
+    return min(ways, key=lambda way: way[1])

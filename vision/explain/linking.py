@@ -53,7 +53,6 @@ def link(
     sources: list[Source], tracklets: list[Tracklet], bed: Bed, span: tuple[float, float], step_s: float
 ) -> list[Chain]:
     """`span` holds when the view began and when the recording ends."""
-    tracklets = [each for each in tracklets if each.found or _may_be_a_ball(each)]
     worths = np.array([_worth(tracklet, bed, step_s) for tracklet in tracklets])
     keep = [index for index in np.argsort(-worths)[:MOST_TRACKLETS] if worths[index] > -0.5]
     tracklets, worths = [tracklets[index] for index in keep], worths[keep]
@@ -79,11 +78,6 @@ def link(
 
     chains = [Chain(source, onward(following[row])) for row, source in enumerate(sources)]
     return chains + [Chain(None, onward(column)) for column in sorted(set(range(count)) - set(following.tolist()))]
-
-
-def _may_be_a_ball(tracklet: Tracklet) -> bool:
-    """A quick sieve: a player's clothes give hundreds of short, poor tracklets."""
-    return bool(tracklet.quality.max() > JUNK_QUALITY / 2)
 
 
 def _worth(tracklet: Tracklet, bed: Bed, step_s: float) -> float:
@@ -126,8 +120,10 @@ def _end(tracklet: Tracklet, bed: Bed, at_end: bool) -> list[float]:
     index, nearby = (-1, slice(-3, None)) if at_end else (0, slice(3))
     t, mm = tracklet.t[index], tracklet.mm[index]
     sunk = at_end and bed.pocket_distances(mm).min() < 1.6 * bed.radius_mm
-    colours = (*tracklet.colour[nearby].mean(axis=0), *tracklet.colour.mean(axis=0))
-    return [t, t, *mm, *tracklet.velocity(at_end), len(tracklet.t) > 1, sunk, *colours]
+    near, mean = (
+        (colours.sum(axis=0) / len(colours)).tolist() for colours in (tracklet.colour[nearby], tracklet.colour)
+    )
+    return [t, t, *mm.tolist(), *tracklet.velocity(at_end).tolist(), len(tracklet.t) > 1, sunk, *near, *mean]
 
 
 @compiled

@@ -18,6 +18,7 @@ HUE_SPREAD = 0.42  # radians: how much a ball's colour turns as it rolls
 CONTRAST_SPREAD = 0.75  # and the log of how much it fades
 MOST_UNLIKE = 8.0  # cap on the cost of a colour mismatch: a stripe can show nothing but white
 STRAIGHT_BONUS = 0.35  # added to the quality of its glimpses
+POOREST_QUALITY = 0.1  # of its best glimpse: a player's clothes give hundreds of short, poor tracklets
 SAME_COLOUR = 3.0
 SAME_PLACE_RADII = 1.6  # shade pulls a glimpse this far off its ball, and no other ball can be as near
 
@@ -53,7 +54,9 @@ def build_tracklets(moments: list[Moment], found: list[Piece], radius_mm: float)
     t = np.repeat([moment.t for moment in moments], counts)
     labels = _chain(np.concatenate([[0], np.cumsum(counts)]).astype(np.intp), t, mm, colour, radius_mm)
     order = np.argsort(labels, kind="stable")
-    first_found = len(t) - len(found)
+    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    ends, first_found = np.append(starts[1:], len(t)), len(t) - len(found)
+    promising = np.maximum.reduceat(quality[order], starts) > POOREST_QUALITY
     return [
         Tracklet(
             t[rows],
@@ -62,8 +65,7 @@ def build_tracklets(moments: list[Moment], found: list[Piece], radius_mm: float)
             colour[rows],
             found[rows[-1] - first_found] if rows[-1] >= first_found else None,
         )
-        for rows in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
-        if len(rows)
+        for rows in (order[starts[index] : ends[index]] for index in np.flatnonzero(promising))
     ]
 
 

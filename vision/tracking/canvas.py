@@ -48,10 +48,8 @@ class Canvas:
         width, height = self._size_wh
         for target, plane, shrunk in zip(self._planes, (frame.y, frame.u, frame.v), (1, 2, 2), strict=True):
             crop = plane[y0 // shrunk : y1 // shrunk, x0 // shrunk : x1 // shrunk]
-            if shrunk != self.step:
-                method = cv2.INTER_AREA if shrunk < self.step else cv2.INTER_LINEAR
-                crop = np.asarray(cv2.resize(crop, (width, height), interpolation=method))
-            target[:height, :width] = crop
+            method = cv2.INTER_AREA if shrunk < self.step else cv2.INTER_LINEAR
+            cv2.resize(crop, (width, height), target[:height, :width], interpolation=method)
         return self._planes
 
     def per_tile(self, mask: Bytes) -> Indices:

@@ -4,28 +4,41 @@ import cv2
 import numpy as np
 
 from vision.arrays import Bytes, Floats
-from vision.tracking.colour import mark_foreign
+from vision.compiled import compiled
+from vision.tracking.colour import is_foreign, pixel
 
 SHRINK = 4  # the cloth's colour changes slowly
 BLUR_RADII = (7.0, 2.5, 1.5)  # coarse to fine, so that uneven light is followed and a ball is not
+COARSER_WEIGHT = np.float32(0.01)  # where no cloth shows, the coarser estimate stands
 
 
 def estimate_cloth(picture: Floats, usable: Bytes, ball_radius: float) -> Floats:
     """`usable` marks the pixels that may be cloth; `ball_radius` is in the picture's pixels."""
     height, width = usable.shape
     size = (width // SHRINK, height // SHRINK)
-    small = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.float32)
+    small = _resized(picture, size, cv2.INTER_AREA)
     inside = cv2.resize(usable * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 250
     cloth = np.empty_like(small)
-    cloth[:] = np.median(small[inside] if inside.any() else small.reshape(-1, 3), axis=0) + np.float32(0.01)
-    foreign = np.zeros(inside.shape, np.uint8)
+    cloth[:] = np.median(small[:, inside] if inside.any() else small.reshape(3, -1), axis=1)[:, None, None] + 0.01
     for radii in BLUR_RADII:
-        mark_foreign(small, cloth, foreign, 0, 0, size[1], size[0])
-        weight = (inside & (cv2.dilate(foreign, np.ones((3, 3), np.uint8)) == 0)).astype(np.float32)[..., None]
-        reach = 2 * round(radii * ball_radius / SHRINK) + 1
-        total: Floats = np.dstack([small * weight, weight])
-        for _ in range(2):
-            total = np.asarray(cv2.blur(total, (reach, reach)), np.float32)
-        trust = np.float32(0.01)  # where no cloth shows, the coarser estimate stands
-        cloth = (total[..., :3] + trust * cloth) / (total[..., 3:] + trust)
-    return np.asarray(cv2.resize(cloth, (width, height), interpolation=cv2.INTER_LINEAR), np.float32)
+        weight = (inside & (cv2.dilate(_foreign(small, cloth), np.ones((3, 3), np.uint8)) == 0)).astype(np.float32)
+        reach = (2 * round(radii * ball_radius / SHRINK) + 1,) * 2
+        total = np.array([cv2.blur(cv2.blur(plane, reach), reach) for plane in (*small * weight, weight)], np.float32)
+        cloth = (total[:3] + COARSER_WEIGHT * cloth) / (total[3] + COARSER_WEIGHT)
+    return _resized(cloth, (width, height), cv2.INTER_LINEAR)
+
+
+def _resized(picture: Floats, size_wh: tuple[int, int], method: int) -> Floats:
+    resized = np.empty((3, *size_wh[::-1]), np.float32)
+    for plane, target in zip(picture, resized, strict=True):
+        cv2.resize(plane, size_wh, target, interpolation=method)
+    return resized
+
+
+@compiled
+def _foreign(picture: Floats, cloth: Floats) -> Bytes:
+    foreign = np.empty(picture.shape[1:], np.uint8)
+    for y in range(foreign.shape[0]):
+        for x in range(foreign.shape[1]):
+            foreign[y, x] = is_foreign(pixel(picture, y, x), pixel(cloth, y, x))
+    return foreign

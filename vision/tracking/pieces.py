@@ -12,7 +12,7 @@ from vision.arrays import Bytes, Floats
 from vision.compiled import compiled
 from vision.tracking.backdrop import Backdrop
 from vision.tracking.canvas import Canvas
-from vision.tracking.colour import NOISE_LEVELS, apart
+from vision.tracking.colour import NOISE_LEVELS, apart, pixel
 
 SAME, BARE, CROWDED, EMPTY = range(4)  # the columns of a reading
 SHIFT = slice(4, 6)
@@ -66,9 +66,9 @@ def read_pieces(places: Floats, backdrop: Backdrop, occupied: Bytes) -> Floats:
 
 def colour_at(place: Floats, backdrop: Backdrop) -> Floats:
     x, y, reach = round(place[0]), round(place[1]), max(round(0.65 * place[2]), 1)
-    box = np.s_[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
-    patch = (backdrop.picture[box] - backdrop.cloth[box]).reshape(-1, 3)
-    return np.asarray(patch.sum(axis=0) / max(len(patch), 1), float)
+    box = np.s_[:, max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+    patch = (backdrop.picture[box] - backdrop.cloth[box]).reshape(3, -1)
+    return np.asarray(patch.sum(axis=1) / max(patch.shape[1], 1), float)
 
 
 @compiled
@@ -84,11 +84,12 @@ def _read(
             for u in range(max(int(x - 2 * radius), 0), min(int(x + 2 * radius) + 1, width)):
                 reach = ((u - x) ** 2 + (v - y) ** 2) / (radius * radius)
                 if reach < 0.9:
-                    contrast, novelty = apart(still, cloth, cloth, v, u), apart(picture, cloth, cloth, v, u)
+                    now, then, under = pixel(picture, v, u), pixel(still, v, u), pixel(cloth, v, u)
+                    contrast, novelty = apart(then, under, under), apart(now, under, under)
                     area += 1
                     empty += novelty < 1.5 * NOISE_LEVELS
                     if contrast > 1.5 * NOISE_LEVELS:
-                        change = apart(picture, still, cloth, v, u)
+                        change = apart(now, then, under)
                         telling += 1
                         same += change < max(NOISE_LEVELS, 0.4 * contrast)
                         bare += novelty < min(0.45 * change, 2.5 * NOISE_LEVELS)
@@ -108,13 +109,13 @@ def _shift(picture: Floats, still: Floats, x: float, y: float, radius: float) ->
     """The small movement of a disc, in radii, that best explains how it changed (Lucas and Kanade's method)."""
     xx = yy = 1e-3
     xy = xt = yt = 0.0
-    for v in range(max(int(y - 1.1 * radius), 1), min(int(y + 1.1 * radius) + 2, still.shape[0] - 1)):
-        for u in range(max(int(x - 1.1 * radius), 1), min(int(x + 1.1 * radius) + 2, still.shape[1] - 1)):
+    for v in range(max(int(y - 1.1 * radius), 1), min(int(y + 1.1 * radius) + 2, still.shape[1] - 1)):
+        for u in range(max(int(x - 1.1 * radius), 1), min(int(x + 1.1 * radius) + 2, still.shape[2] - 1)):
             if (u - x) ** 2 + (v - y) ** 2 < 1.2 * radius * radius:
                 for plane in range(3):
-                    dx = (still[v, u + 1, plane] - still[v, u - 1, plane]) / 2
-                    dy = (still[v + 1, u, plane] - still[v - 1, u, plane]) / 2
-                    dt = still[v, u, plane] - picture[v, u, plane]
+                    dx = (still[plane, v, u + 1] - still[plane, v, u - 1]) / 2
+                    dy = (still[plane, v + 1, u] - still[plane, v - 1, u]) / 2
+                    dt = still[plane, v, u] - picture[plane, v, u]
                     xx, xy, yy, xt, yt = xx + dx * dx, xy + dx * dy, yy + dy * dy, xt + dx * dt, yt + dy * dt
     scale = (xx * yy - xy * xy + 1e-6) * radius
     return (yy * xt - xy * yt) / scale, (xx * yt - xy * xt) / scale
