@@ -1,17 +1,18 @@
 """Give each ball a different name, and say how sure each choice is."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from models.arrays import Floats
+from models.assignment import best_columns
 
 
 def best_weights(single: Floats, shared: Floats) -> Floats:
     """The log weight of the best naming as a whole, for each in a stack of the arguments of `match`. Far cheaper."""
     pooled = np.logaddexp.reduce(shared, axis=2)
     gains = np.maximum(single - pooled[..., None], 0)
-    rows, columns = np.array([linear_sum_assignment(each, maximize=True) for each in gains]).transpose(1, 0, 2)
-    return np.asarray(pooled.sum(axis=1) + gains[np.arange(len(gains))[:, None], rows, columns].sum(axis=1))
+    gains = np.concatenate([gains, np.zeros_like(pooled)[..., None]], axis=2)  # the last column, for `UNPAIRED`
+    taken = np.array([best_columns(each) for each in gains])
+    return np.asarray((pooled + np.take_along_axis(gains, taken[..., None], axis=2)[..., 0]).sum(axis=1))
 
 
 def match(single: Floats, shared: Floats) -> Floats:
@@ -27,7 +28,7 @@ def match(single: Floats, shared: Floats) -> Floats:
     cost = np.zeros((names + balls, names + balls))
     cost[:balls, :names] = -single
     cost[:balls, names:] = -pooled[:, None]
-    rows, taken = linear_sum_assignment(cost)
+    rows, taken = np.arange(len(cost)), best_columns(-cost)
     owner = np.argsort(taken)
     move = cost[owner] - cost[owner, rows][:, None]  # from a column, to another, for that column's owner
     chain = move.copy()

@@ -6,10 +6,10 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from models.appearance import Appearance, BallReader, likeness
 from models.arrays import Floats, Image
+from models.assignment import UNPAIRED, best_columns
 from models.detector import Detection
 from models.errors import ModelError
 from models.looks import BALL_SETS, LOOKS, PIN_COLOURS, PINS, group_of, paint_of
@@ -141,7 +141,7 @@ class BallNamer:
         otherwise = odds[:, self._single :].max(axis=1, initial=0.0)
         gains = np.hstack([odds[:, : self._single], np.tile(otherwise[:, None], len(odds))])
         choices: list[int | None] = []
-        for row, column in zip(odds, linear_sum_assignment(gains, maximize=True)[1].tolist(), strict=True):
+        for row, column in zip(odds, best_columns(gains).tolist(), strict=True):
             repeated = self._single + int(row[self._single :].argmax()) if self._repeated else None
             choices.append(column if column < self._single else repeated)
         return choices
@@ -164,8 +164,6 @@ def name_pins(bgr: Image, detections: Sequence[Detection], model: Path | None = 
         return []
     places = np.array([(pin.x, pin.y, pin.radius_px) for pin in detections])
     odds = np.array([seen.odds[PINS] for seen in BallReader(model).read(bgr, places[:, :2], places[:, 2])])
-    colours = odds.argmax(axis=1)
     slots = np.repeat(range(len(PIN_COLOURS)), [PINS_OF_A_COLOUR.get(colour, 1) for colour in PIN_COLOURS])
-    pins, taken = linear_sum_assignment(np.log(odds[:, slots] * [[pin.score] for pin in detections]), maximize=True)
-    colours[pins] = slots[taken]
-    return [PIN_COLOURS[colour] for colour in colours]
+    taken = best_columns(np.log(odds[:, slots] * [[pin.score] for pin in detections]))
+    return [PIN_COLOURS[colour] for colour in np.where(taken == UNPAIRED, odds.argmax(axis=1), slots[taken])]

@@ -1,5 +1,6 @@
-"""Short names for array types, and two bits of plane geometry."""
+"""Short names for array types, and a few bits of arithmetic."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -23,3 +24,8 @@ def distance(a: Floats, b: Floats) -> float:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(length(vectors), 1e-9)[..., None]
+
+
+def chance_below(spreads: float) -> float:
+    """That a normal error is less than this many standard deviations."""
+    return (1 + math.erf(spreads / math.sqrt(2))) / 2

@@ -4,12 +4,17 @@ Callers pass empty arrays rather than skip a call, so that all is compiled on th
 """
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import ParamSpec, SupportsFloat, TypeVar, cast
 
 import numba
+import numpy as np
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+# A loop compiles to vector code only if its floats are all of 32 bits, and no index can be negative.
+single = cast(Callable[[SupportsFloat], float], np.float32)
+unsigned = cast(Callable[[int], int], np.uintp)
 
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:

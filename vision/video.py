@@ -20,7 +20,8 @@ from vision.video_open import check_size, open_video, square_pixel_size
 
 __all__ = ["Frame", "VideoFile"]
 
-AHEAD_BYTES = 48_000_000  # decoded pictures waiting for the consumer: enough to ride out one slow look at the table
+AHEAD_BYTES = 128_000_000  # decoded pictures waiting: decoding gains during a shot what it loses on the idle table
+MOST_AHEAD = 96
 MAX_DECODER_THREADS = 4  # each holds pictures of its own, and more would outrun the analysis anyway
 MISSING_END_S = 1.0  # headers overstate the length by less than this
 SEEK_BACK_S = 2.0  # a usual distance between key frames
@@ -62,7 +63,7 @@ class VideoFile:
 
     def frames(self, start_s: float = 0.0, end_s: float = math.inf) -> Generator[Frame, None, None]:
         """The frames on show from `start_s` to `end_s`, in order. Every call reads the file anew."""
-        depth = min(max(AHEAD_BYTES // (self.size_wh[0] * self.size_wh[1] * 3 // 2), 2), 32)
+        depth = min(max(AHEAD_BYTES // (self.size_wh[0] * self.size_wh[1] * 3 // 2), 2), MOST_AHEAD)
         reader = _ReadAhead(self._between(start_s, end_s), depth)
         self._readers.append(reader)
         try:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 
 from models.appearance import BallReader
+from models.assignment import UNPAIRED, gainful_columns
 from models.detector import KINDS, SURE_SCORE, Detector
 from models.looks import LOOKS
 from models.training.pictures import IGNORED, Picture
@@ -25,12 +24,12 @@ def evaluate(model: Path, pictures: Sequence[Picture]) -> Figures:
     for picture in pictures:
         detections = [d for d in detector.find(picture.bgr, picture.ball_radius_px) if d.score >= SURE_SCORE]
         found = np.array([(d.x, d.y, d.radius_px) for d in detections]).reshape(-1, 3)
-        apart = cdist(picture.things[:, :2], found[:, :2]) / picture.things[:, 2:3]
-        paired = zip(*linear_sum_assignment(np.minimum(apart, FOUND_RADII)), strict=True)
-        pairs = {thing: detection for thing, detection in paired if apart[thing, detection] < FOUND_RADII}
+        apart = picture.radii_to(found)
+        taken = gainful_columns(FOUND_RADII - apart).tolist()
+        pairs = {thing: detection for thing, detection in enumerate(taken) if detection != UNPAIRED}
         appearances = reader.read(picture.bgr, found[:, :2], found[:, 2])
         marks["precision"] += [index in pairs.values() for index in range(len(found))]
-        for thing in np.flatnonzero(picture.things[:, 3] != IGNORED):
+        for thing in np.flatnonzero(picture.things[:, 3] != IGNORED).tolist():
             marks["recall"].append(thing in pairs)
             if thing in pairs:
                 errors.append(apart[thing, pairs[thing]])

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from models.arrays import Floats, Image
 from models.detector import Detector
@@ -23,13 +22,17 @@ class Picture:
     exact: bool  # rendered; drawn boxes are a pixel or two off
     traps: Floats = field(default_factory=lambda: np.empty((0, 2)))  # places where an earlier detector went wrong
 
+    def radii_to(self, places: Floats) -> Floats:
+        """From each thing to each of these rows of x and y, in the thing's own radii."""
+        return np.asarray(np.linalg.norm(self.things[:, None, :2] - places[:, :2], axis=2) / self.things[:, 2:3])
+
 
 def review(picture: Picture, detector: Detector) -> Picture:
     """Note where the detector goes wrong; and for drawn labels, tighten the loose ones and excuse the missing ones."""
     detections = detector.find(picture.bgr, picture.ball_radius_px)
     found = np.array([(d.x, d.y, d.radius_px, d.score) for d in detections]).reshape(-1, 4)
     things = picture.things.copy()
-    apart = cdist(things[:, :2], found[:, :2]) / things[:, 2:3]
+    apart = picture.radii_to(found)
     unclaimed, scores = np.ones(len(found), bool), np.zeros(len(things))
     for thing, detection in sorted(np.argwhere(apart < SAME_THING_RADII).tolist(), key=lambda pair: apart[tuple(pair)]):
         if unclaimed[detection] and not scores[thing]:

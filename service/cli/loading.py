@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+LARGER_THAN_A_PICTURE = 30_000_000
+
 
 @contextmanager
 def loading() -> Iterator[None]:
@@ -15,6 +17,8 @@ def loading() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+        # Once glibc has freed a block this large, it reuses memory for smaller ones instead of mapping each afresh.
+        bytes(LARGER_THAN_A_PICTURE)
 
 
 @contextmanager

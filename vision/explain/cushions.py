@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
-from vision.arrays import Floats
+from vision.arrays import Floats, chance_below
 from vision.bed import INWARD, Bed
 from vision.explain.contacts import Hit
 from vision.explain.exits import MOUTH_RADII
@@ -46,7 +45,8 @@ def driven_in(hit: Hit, bed: Bed) -> Bounce | None:
     gap, error = max(float(gaps[side]), 0.0), bed.errors_mm[side] + CENTRE_ERROR_RADII * bed.radius_mm
     if roll.before is None or toward[side] <= 0 or hit.t > roll.start + 0.1:
         return None
-    sure = float(ndtr(toward[side] / LINE_ERROR_RADIANS - 1) * ndtr((roll.reach_mm * toward[side] - gap) / error))
+    sure = chance_below(toward[side] / LINE_ERROR_RADIANS - 1)
+    sure *= chance_below((roll.reach_mm * toward[side] - gap) / error)
     return Bounce(roll, side, hit.t + 2e-3, roll.mm[0] - INWARD[side] * gap, 0.0, 0.0, min(sure, 0.97))
 
 
@@ -62,7 +62,7 @@ def _along_one_side(roll: Roll, gaps: Floats, side: int, bed: Bed) -> list[Bounc
             t, closest = _turning_point(roll.t, gaps, nearest)
             rebound = float(gaps[nearest:].max()) - values[nearest]
             if closest < NEAR_RADII * bed.radius_mm + 2 * error:
-                sure = max(float(ndtr(rebound / least - 1)), float(ndtr(-closest / error)))
+                sure = max(chance_below(rebound / least - 1), chance_below(-closest / error))
                 mm = roll.at(t) - INWARD[side] * (np.interp(t, roll.t, gaps) - min(max(closest, 0), values[nearest]))
                 bounces.append(Bounce(roll, side, t, mm, closest, rebound, min(sure, 0.99)))
             farthest, nearest = gap, index
@@ -75,8 +75,8 @@ def _stop_beside(roll: Roll, gaps: Floats, side: int, nearest: int, error: float
     """Even the gentlest touch sends a ball back a little, so one that only stops there most likely fell short."""
     closest = float(np.median(gaps[max(nearest - 1, 0) : nearest + 2]))
     rebound = max(float(np.median(gaps[max(nearest, len(gaps) - 6) :])) - closest, 0.0)
-    came_back = float(ndtr((rebound - least / 2) / (least / 4)))
-    touched = float(ndtr(came_back * 2 - closest / error)) * (0.6 + 0.35 * came_back)
+    came_back = chance_below((rebound - least / 2) / (least / 4))
+    touched = chance_below(came_back * 2 - closest / error) * (0.6 + 0.35 * came_back)
     t = float(roll.t[nearest]) if came_back > 0.5 else roll.stop(least)
     return Bounce(roll, side, t, roll.mm[nearest], float(gaps[-1]), rebound * (came_back > 0.5), touched)
 

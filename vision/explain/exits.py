@@ -22,7 +22,7 @@ class Exit:
 
 
 def pocket_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
-    pocket, cost, travel_s = _best_pocket(bed.pockets - mm, *velocity.tolist(), bed.radius_mm, bed.error_mm)
+    pocket, cost, travel_s = _best_pocket(bed.pockets - mm, velocity, bed.radius_mm, bed.error_mm)
     return Exit(pocket, min(cost, IMPOSSIBLE), min(travel_s, 1.0))
 
 
@@ -43,8 +43,9 @@ def likeliest_exit(bed: Bed, mm: Floats, velocity: Floats) -> Exit:
     return min(pocket_exit(bed, mm, velocity), rail_exit(bed, mm, velocity), key=lambda way: way.cost)
 
 
-def _best_pocket(offsets: Floats, vx: float, vy: float, radius: float, error_mm: float) -> tuple[int, float, float]:
+def _best_pocket(offsets: Floats, velocity: Floats, radius: float, error_mm: float) -> tuple[int, float, float]:
     """Its index, its cost and the time to reach it. Plain floats, as this runs for every tracklet."""
+    vx, vy = velocity.tolist()
     speed, ways = math.hypot(vx, vy), []
     for pocket, (dx, dy) in enumerate(offsets.tolist()):
         gap = math.hypot(dx, dy)

@@ -7,9 +7,8 @@ of centres, which tells where the cue ball was when it hit; and each one's speed
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
-from vision.arrays import Floats, length, unit
+from vision.arrays import Floats, chance_below, length, unit
 from vision.explain.roll import Roll
 
 SAMPLES = 3000
@@ -42,7 +41,7 @@ def weigh_first_contact(
     )
     if len(rolls) == 1:
         return [Contender(rolls[0], 1.0, 0.0)]
-    earlier = ndtr((starts[None] - starts[:, None]) / np.hypot(errors[None], errors[:, None]))
+    earlier = np.vectorize(chance_below)((starts[None] - starts[:, None]) / np.hypot(errors[None], errors[:, None]))
     by_time = earlier.min(axis=1, where=~np.eye(len(rolls), dtype=bool), initial=1.0) + STRAY / 4
     until = float(starts.min()) - 0.3 * step_s
     by_line, reach = _chances_by_line(cue, rolls, since, until, radius_mm)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from models.assignment import best_columns
 from models.naming import likeness
 from vision.arrays import length
 from vision.explain.exits import PLAIN_EXIT_COST
@@ -24,7 +24,7 @@ def mend_identities(rolls: list[Roll]) -> list[Roll]:
     if not starters or len(rolls) < 2:
         return rolls
     odds = np.array([[_odds(starter, ending) for ending in rolls] for starter in starters])
-    endings = [rolls[column] for column in linear_sum_assignment(odds, maximize=True)[1]]
+    endings = [rolls[column] for column in best_columns(odds)]
     mended = [
         starter if starter is ending else _splice(starter, ending)
         for starter, ending in zip(starters, endings, strict=True)

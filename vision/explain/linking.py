@@ -8,8 +8,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from models.assignment import UNPAIRED, gainful_columns
 from vision.arrays import Floats, length
 from vision.bed import Bed
 from vision.compiled import compiled
@@ -61,17 +61,15 @@ def link(
     heads = np.array([_end(each, bed, False) for each in tracklets]).reshape(-1, COLUMNS)
     tails = tails.reshape(-1, COLUMNS)
     appearing = np.array([2.0 if each.t[0] < span[0] + 2.5 * step_s else APPEARING_COST for each in tracklets])
-    costs = np.full((len(tails), count + len(tails)), FORBIDDEN)
-    costs[:, :count] = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
+    costs = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
     costs[first + np.arange(count), np.arange(count)] = worths - appearing
     endings = [0.0 if source.may_stay else _vanishing_cost(bed, source.piece.mm, np.zeros(2)) for source in sources]
     endings += [_ending_cost(each, bed, span[1] - 2.5 * step_s) for each in tracklets]
-    costs[np.arange(len(tails)), count + np.arange(len(tails))] = endings
-    following = linear_sum_assignment(costs)[1]
+    following = gainful_columns(np.array(endings)[:, None] - costs)
 
     def onward(column: int) -> list[Tracklet]:
         chain = []
-        while column < count:
+        while column != UNPAIRED:
             chain.append(tracklets[column])
             column = following[first + column]
         return chain

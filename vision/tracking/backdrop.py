@@ -83,7 +83,7 @@ class Backdrop:
         """Hands, arms, bodies and cues over the cloth: whatever is large, and neither cloth nor a known ball."""
         strange = self.foreign & self.canvas.open_cloth & ~occupied
         marked = np.flatnonzero(strange.view(bool))
-        labels = cv2.connectedComponents(strange)[1].ravel()[marked]
+        labels = np.asarray(cv2.connectedComponents(strange)[1], np.int32).ravel()[marked]
         strange.ravel()[marked] = np.bincount(labels)[labels] > INTRUDER_BALL_AREAS * np.pi * self._ball_radius**2
         return strange
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Bytes, Floats, Indices
-from vision.compiled import compiled
+from vision.compiled import compiled, unsigned
 
 Clutter = tuple[Bytes, Bytes, Bytes]  # what is foreign, the open cloth, and the resting pieces
 
@@ -32,16 +32,16 @@ class Blob(NamedTuple):
 
 
 @compiled
-def _span(x: float, rise: float, radius: float, width: int) -> tuple[np.uintp, np.uintp]:
+def _span(x: float, rise: float, radius: float, width: int) -> tuple[int, int]:
     """The columns of a disc in the row that is `rise` from its centre."""
     half = math.sqrt(max(radius * radius - rise * rise, 0.0))
     first = max(math.ceil(x - half), 0)
-    return np.uintp(first), np.uintp(max(min(math.floor(x + half) + 1, width), first))
+    return unsigned(first), unsigned(max(min(math.floor(x + half) + 1, width), first))
 
 
 @compiled
 def disc(novelty: Bytes, x: float, y: float, radius: float, edge: float) -> Disc:
-    count = total = above = sum_x = sum_y = 0
+    count = total = above = sum_x = sum_y = np.intp(0)
     for v in range(max(math.ceil(y - radius), 0), min(math.floor(y + radius) + 1, novelty.shape[0])):
         first, last = _span(x, v - y, radius, novelty.shape[1])
         for u in range(first, last):
@@ -49,7 +49,8 @@ def disc(novelty: Bytes, x: float, y: float, radius: float, edge: float) -> Disc
             over = np.intp(level > int(edge))
             count, total, above = count + 1, total + level, above + over
             sum_x, sum_y = sum_x + over * np.intp(u), sum_y + over * v
-    return Disc(total / max(count, 1), above / max(count, 1), sum_x / max(above, 1), sum_y / max(above, 1))
+    area, filled = max(float(count), 1.0), max(float(above), 1.0)
+    return Disc(total / area, above / area, sum_x / filled, sum_y / filled)
 
 
 @compiled

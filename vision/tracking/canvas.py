@@ -13,6 +13,8 @@ TILE = 16  # the side of the squares in which change is noticed and light is mea
 GRID = 4  # canvas pixels between exact mappings to the table; between them, a line is within 0.1 mm
 SMALLEST_RADIUS = 5.4  # canvas pixels; below this, shapes stop being measurable
 RAIL_MARGIN_MM = 160.0  # watched beyond the cushions, to see balls drop or fly off
+STANDING_RADII = 2.5  # beyond the cushions: a ball on a pocket's lip, and a little of what is around it
+TALLEST_MM = 90.0  # a standing pin
 CLOTH_INSET_MM = 22.0  # keeps the cushions' shadows out of the cloth's colour
 
 
@@ -28,6 +30,9 @@ class Canvas:
         self.origin = (np.maximum(watched.min(axis=0), 0) // grain * grain).astype(int)
         far = (np.minimum(watched.max(axis=0) + grain, calibration.size_wh) // grain * grain).astype(int)
         self.box = (int(self.origin[0]), int(self.origin[1]), int(far[0]), int(far[1]))
+        standing = np.vstack([self._outline_px(STANDING_RADII * self.bed.radius_mm, h) for h in (0.0, TALLEST_MM)])
+        near_px, far_px = (np.clip(edge, self.origin, far).astype(int) for edge in (standing.min(0), standing.max(0)))
+        self.bed_box = (int(near_px[0]), int(near_px[1]), int(far_px[0]), int(far_px[1]))  # where a piece can be
         self._size_wh = tuple(int(side) for side in (far - self.origin) // self.step)
         self.shape = (-(-self._size_wh[1] // TILE) * TILE, -(-self._size_wh[0] // TILE) * TILE)
         self._planes = np.zeros((3, *self.shape), np.uint8)

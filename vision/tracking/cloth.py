@@ -37,8 +37,9 @@ def _resized(picture: Floats, size_wh: tuple[int, int], method: int) -> Floats:
 
 @compiled
 def _foreign(picture: Floats, cloth: Floats) -> Bytes:
-    foreign = np.empty(picture.shape[1:], np.uint8)
-    for y in range(foreign.shape[0]):
-        for x in range(foreign.shape[1]):
+    _, height, width = picture.shape
+    foreign = np.empty((height, width), np.uint8)
+    for y in range(height):
+        for x in range(width):
             foreign[y, x] = is_foreign(pixel(picture, y, x), pixel(cloth, y, x))
     return foreign

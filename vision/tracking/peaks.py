@@ -4,17 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.arrays import Bytes, Flags, Floats
-from vision.compiled import compiled
+from vision.compiled import compiled, single, unsigned
 from vision.tracking.canvas import TILE
-from vision.tracking.colour import NOISE_LEVELS, ZERO, Level
+from vision.tracking.colour import NOISE_LEVELS, ZERO
 from vision.tracking.tiles import runs
 
 Sums = NDArray[np.int32]
 
 LOUDEST_LEVELS = 70  # above this, more contrast makes nothing more like a ball
-WEAKEST_PEAK = Level(0.6) * NOISE_LEVELS
+WEAKEST_PEAK = single(0.6) * NOISE_LEVELS
 FRAME_WEIGHT = 0.8
-TIE_BREAK = Level(1e-5)  # for each pixel across and down, so that a plateau has one peak
+TIE_BREAK = single(1e-5)  # for each pixel across and down, so that a plateau has one peak
 INSIDE_PLAYER_TILES = 6  # of the nine around, full of novelty
 MOST_PEAKS = 1024
 
@@ -41,9 +41,9 @@ def find_peaks(novelty: Bytes, lit: Flags, tile_radius: Floats, response: Floats
     count = 0
     tops = np.empty(width, np.uint8)
     for top, left, right in strips:
-        first, last = np.uintp(max(left, 1)), np.uintp(min(right, width - 1))
+        first, last = unsigned(max(left, 1)), unsigned(min(right, width - 1))
         for y in range(max(top, 1), min(top + TILE, height - 1)):
-            if not _mark_tops(response, np.uintp(y), first, last, tops):
+            if not _mark_tops(response, unsigned(y), first, last, tops):
                 continue
             for x in range(max(left, 1), min(right, width - 1)):
                 if tops[x] and count < MOST_PEAKS:
@@ -62,9 +62,9 @@ def find_peaks(novelty: Bytes, lit: Flags, tile_radius: Floats, response: Floats
 
 
 @compiled
-def _mark_tops(response: Floats, y: np.uintp, first: np.uintp, last: np.uintp, tops: Bytes) -> bool:
+def _mark_tops(response: Floats, y: int, first: int, last: int, tops: Bytes) -> bool:
     """Mark the pixels of a row that stand as high as their four neighbours. Returns whether there are any."""
-    one, marked = np.uintp(1), np.uint8(0)
+    one, marked = unsigned(1), np.uint8(0)
     for x in range(first, last):
         beside = max(response[y, x - one], response[y, x + one], response[y - one, x], response[y + one, x])
         tops[x] = response[y, x] >= max(beside, WEAKEST_PEAK)
@@ -92,17 +92,17 @@ def _respond(novelty: Bytes, top: int, left: int, radii: Floats, response: Float
             continue
         core, inner, outer = _halves(radii[start])
         inner_area, outer_area = (2 * inner + 1) ** 2, (2 * outer + 1) ** 2
-        per_core, per_body = Level(1 / (2 * core + 1) ** 2), Level(1 / inner_area)
-        per_frame = Level(FRAME_WEIGHT / (outer_area - inner_area))
+        per_core, per_body = single(1 / (2 * core + 1) ** 2), single(1 / inner_area)
+        per_frame = single(FRAME_WEIGHT / (outer_area - inner_area))
         for y in range(TILE):
-            for x in range(np.uintp(start * TILE), np.uintp(end * TILE)):
+            for x in range(unsigned(start * TILE), unsigned(end * TILE)):
                 heart, body = (
                     _box(sums, y + margin, x, margin, core) * per_core,
                     _box(sums, y + margin, x, margin, inner),
                 )
                 frame = (_box(sums, y + margin, x, margin, outer) - body) * per_frame
-                v, u = np.uintp(top + y), np.uintp(left) + x
-                strength = (heart + body * per_body) / Level(2) - frame + TIE_BREAK * Level(np.int32(u + v))
+                v, u = unsigned(top + y), unsigned(left) + x
+                strength = (heart + body * per_body) / single(2) - frame + TIE_BREAK * single(np.int32(u + v))
                 response[v, u] = strength if heart > NOISE_LEVELS else ZERO
         start = end
 
@@ -119,9 +119,9 @@ def _summed(novelty: Bytes, top: int, left: int, height: int, width: int) -> Sum
     sums, columns = np.zeros((height + 1, width + 1), np.int32), np.zeros(width, np.int32)
     first, last = max(-left, 0), min(novelty.shape[1] - left, width)
     for row in range(height):
-        y = np.uintp(min(max(top + row, 0), novelty.shape[0] - 1))
-        for x in range(np.uintp(last - first)):
-            columns[x + np.uintp(first)] += min(novelty[y, x + np.uintp(left + first)], np.uint8(LOUDEST_LEVELS))
+        y = unsigned(min(max(top + row, 0), novelty.shape[0] - 1))
+        for x in range(unsigned(last - first)):
+            columns[x + unsigned(first)] += min(novelty[y, x + unsigned(left + first)], np.uint8(LOUDEST_LEVELS))
         columns[:first], columns[last:] = columns[first], columns[last - 1]
         total = 0
         for x in range(width):
@@ -131,7 +131,7 @@ def _summed(novelty: Bytes, top: int, left: int, height: int, width: int) -> Sum
 
 
 @compiled
-def _box(sums: Sums, y: int, x: np.uintp, margin: int, half: int) -> Level:
-    top, bottom = np.uintp(y - half), np.uintp(y + half + 1)
-    left, right = x + np.uintp(margin - half), x + np.uintp(margin + half + 1)
-    return Level(np.int32(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]))
+def _box(sums: Sums, y: int, x: int, margin: int, half: int) -> float:
+    top, bottom = unsigned(y - half), unsigned(y + half + 1)
+    left, right = x + unsigned(margin - half), x + unsigned(margin + half + 1)
+    return single(np.int32(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]))

@@ -32,7 +32,7 @@ class Surveyor:
 
     def look(self, frame: Frame, canvas: Canvas) -> list[Piece]:
         """Everything on the table that may be a ball or a pin."""
-        picture = frame.bgr(box=canvas.box)
+        picture = frame.bgr(box=canvas.bed_box)
         detections = [
             d for d in self._detector.find(_brightened(picture), canvas.ball_radius_px) if d.score >= LOWEST_SCORE
         ]
@@ -45,19 +45,22 @@ class Surveyor:
         balls: list[Piece] = []
         for detection in sorted(detections, key=lambda detection: -detection.score):
             centre = np.array([detection.x, detection.y])
-            mm = calibration.to_mm((centre + canvas.origin)[None], canvas.bed.radius_mm)
+            mm = calibration.to_mm((centre + canvas.bed_box[:2])[None], canvas.bed.radius_mm)
             if not canvas.bed.holds(mm)[0]:
                 continue
             expected = float(calibration.ball_radius_px(mm)[0])
             if SIZE_RANGE[0] < detection.radius_px / expected < SIZE_RANGE[1]:
                 centre, radius = fit_outline(picture, centre, expected)
-                px = centre + canvas.origin
+                px = centre + canvas.bed_box[:2]
                 mm = calibration.to_mm(px[None], canvas.bed.radius_mm)
                 apart_mm = all(distance(mm[0], other.mm) > OVERLAP_RADII * canvas.bed.radius_mm for other in balls)
                 if apart_mm and all(distance(px, other.px) > ECLIPSE_RADII * expected for other in balls):
                     balls.append(Piece("ball", px, mm[0], expected, detection.score, np.zeros(3), outline_px=radius))
         if balls:
-            centres, radii = np.array([ball.px - canvas.origin for ball in balls]), [ball.radius_px for ball in balls]
+            centres, radii = (
+                np.array([ball.px - canvas.bed_box[:2] for ball in balls]),
+                [ball.radius_px for ball in balls],
+            )
             for ball, appearance in zip(balls, self._reader.read(picture, centres, np.array(radii)), strict=True):
                 ball.appearance = appearance
         return balls
@@ -67,7 +70,7 @@ class Surveyor:
         for detection, name in zip(
             detections, name_pins(picture, detections, self._model) if detections else [], strict=True
         ):
-            px = np.array([detection.x, detection.y]) + canvas.origin
+            px = np.array([detection.x, detection.y]) + canvas.bed_box[:2]
             mm = canvas.calibration.to_mm(px[None], PIN_MIDDLE_MM if detection.kind == "pin" else PIN_LYING_MM)
             if canvas.bed.holds(mm)[0]:
                 radius = float(canvas.calibration.ball_radius_px(mm)[0])
@@ -77,7 +80,7 @@ class Surveyor:
 
 def _brightened(picture: Bytes) -> Bytes:
     """A picture with no white in it is underexposed, and the detector takes its grey cue ball for a mark."""
-    brighter = np.cumsum(np.bincount(picture[::3, ::3].ravel(), minlength=256)[::-1])
+    brighter = np.cumsum(cv2.calcHist([picture[::3].reshape(-1, 1)], [0], None, [256], [0, 256]).ravel()[::-1])
     brightest = 255 - int(np.searchsorted(brighter, BALL_SHARE * brighter[-1]))
     gain = min(WHITE / max(brightest, 1), MOST_GAIN)
     return np.asarray(cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1.1 else picture

@@ -1,14 +1,11 @@
-"""The compiled passes over a frame's tiles: what changed, how it is lit, and what in it is novel.
-
-The innermost loops count from zero, without branches, so that they compile to vector code.
-"""
+"""The compiled passes over a frame's tiles: what changed, how it is lit, and what in it is novel."""
 
 import numpy as np
 
 from vision.arrays import Bytes, Flags, Floats, Indices
-from vision.compiled import compiled
+from vision.compiled import compiled, single, unsigned
 from vision.tracking.canvas import TILE
-from vision.tracking.colour import NOISE_LEVELS, Level, apart, as_vector, is_foreign, pixel, shade_of_cloth
+from vision.tracking.colour import NOISE_LEVELS, apart, as_vector, is_foreign, pixel, shade_of_cloth
 
 CHANGE_LEVELS = 13  # summed over Y, U and V: a pixel has changed
 CHANGED_PIXELS = 4  # a tile has changed
@@ -100,12 +97,12 @@ def even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, overall: fl
     for top, left, right in runs(work):
         for x in range(left, right, TILE):
             gains[x : x + TILE] = 1 / _light_around(light, top // TILE, x // TILE, overall, scratch)
-        for y in range(np.uintp(top), np.uintp(top + TILE)):
-            for x in range(np.uintp(left), np.uintp(right)):
+        for y in range(unsigned(top), unsigned(top + TILE)):
+            for x in range(unsigned(left), unsigned(right)):
                 luma, u, v = as_vector(planes, y, x)
                 picture[0, y, x], picture[1, y, x], picture[2, y, x] = luma * gains[x], u * gains[x], v * gains[x]
             for plane in range(3):
-                for x in range(np.uintp(left), np.uintp(right)):
+                for x in range(unsigned(left), unsigned(right)):
                     seen[plane, y, x] = planes[plane, y, x]
 
 
@@ -113,12 +110,14 @@ def even_out(planes: Bytes, seen: Bytes, work: Flags, light: Floats, overall: fl
 def compare(picture: Floats, still: Floats, cloth: Floats, watched: Bytes, work: Flags, marks: Bytes) -> None:
     """Write how novel each pixel is into the first of `marks`, and whether it is foreign into the second."""
     for top, left, right in runs(work):
-        for y in range(np.uintp(top), np.uintp(top + TILE)):
-            for x in range(np.uintp(left), np.uintp(right)):
+        for y in range(unsigned(top), unsigned(top + TILE)):
+            for x in range(unsigned(left), unsigned(right)):
                 now, bare = pixel(picture, y, x), pixel(cloth, y, x)
-                level = min(apart(now, pixel(still, y, x), bare), Level(255))
+                level = min(apart(now, pixel(still, y, x), bare), single(255))
                 least = min(level, apart(now, bare, bare))
-                marks[0, y, x] = np.uint8(np.int32(least if level > NOISE_LEVELS / Level(2) else level)) * watched[y, x]
+                marks[0, y, x] = (
+                    np.uint8(np.int32(least if level > NOISE_LEVELS / single(2) else level)) * watched[y, x]
+                )
                 marks[1, y, x] = is_foreign(now, bare)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from service.cli import COMMANDS, run
 
-HEAVY = {"av", "cv2", "numba", "numpy", "scipy", "onnxruntime", "torch", "PIL", "fastapi", "distributed", "vision"}
+HEAVY = {"av", "cv2", "numba", "numpy", "lap", "onnxruntime", "torch", "PIL", "fastapi", "distributed", "vision"}
 MATCH = {"game": "9-ball", "players": ["丁俊晖", "Bo"], "shots": [{"events": []}]}
 
 
