@@ -10,7 +10,8 @@ from referee.wording import ball_label
 from vision.explain.exits import PLAIN_EXIT_COST
 from vision.explain.roll import Roll
 from vision.explain.story import Story
-from vision.explain.strokes import is_held, runs_free
+from vision.explain.striker import ball_struck
+from vision.explain.strokes import runs_free
 from vision.tracking.pieces import Piece
 
 VAGUE = {"solid", "stripe", "unknown"}
@@ -118,21 +119,9 @@ class Roster:
 
     def _recognise_cue(self, story: Story, pieces: dict[Roll, Piece]) -> None:
         """A stripe showing only its white looks like the cue ball, but players don't strike it."""
-        movers = sorted((roll for roll in pieces if roll.before), key=lambda roll: roll.start + roll.unsure_s)
-        first = next((roll for roll in movers if runs_free(roll, story.bed.radius_mm, 2.0)), None)
-        if (
-            first is None
-            or is_held(first)
-            or any(pieces[roll].name == "cue" and _sets_off_by(roll, first, 2 * story.step_s) for roll in pieces)
-        ):
-            return
-        mover = pieces[first]
-        if self._cue_odds(mover) > CUE_ODDS:
+        named = next((roll for roll, piece in pieces.items() if piece.name == "cue"), None)
+        struck = ball_struck(list(pieces), named, story.bed.radius_mm, story.step_s)
+        if struck and struck is not named and self._cue_odds(pieces[struck]) > CUE_ODDS:
             for other in story.resting + list(pieces.values()):
-                other.name = mover.name if other.name == "cue" else other.name
-            mover.name = "cue"
-
-
-def _sets_off_by(roll: Roll, first: Roll, seconds: float) -> bool:
-    """Whether it may have been the first to move, or was hidden when it did."""
-    return not roll.before or is_held(roll) or roll.start + roll.unsure_s < first.start + first.unsure_s + seconds
+                other.name = pieces[struck].name if other.name == "cue" else other.name
+            pieces[struck].name = "cue"

@@ -15,13 +15,14 @@ from models.scene.shapes import Rod, Sphere
 from models.scene.table import TABLES, Table, beyond_noses, nearest_pocket, pocket_point
 from models.scene.turned_pins import any_pin_style
 from models.scene.vectors import UP, ZERO, Picture, Point, Vec, along, heading, mix, raised, scaled, vec
-from models.scene.venue import random_cloth, random_venue
+from models.scene.venue import dark_venue, random_cloth, random_venue
 
 SCHEME_WEIGHTS = {"classic": 30, "tv": 17, "black_ended": 15, "snooker": 18, "english": 6, "skittles": 17}
 OVERHEAD_SHARE = 0.4
 SNOOKER_ON_GREEN = 0.6
 CAMOUFLAGE_SHARE = 0.14  # of tables, on which the cloth has nearly the colour of a ball
 FAINT_SHADOW_SHARE = 0.25
+DARK_ROOM_SHARE = 0.3  # of close-ups
 CROP_SIDE_RADII = 5.0
 FIRST_PIN_OWNER = 100
 
@@ -81,7 +82,7 @@ def render_crop(seed: int, scheme: str) -> Still:
     stage.add_ball(stage.middle, rng.choice(list(SCHEMES[scheme])))
     for _ in range(rng.choice([0, 0, 0, 1, 2, 6])):
         stage.add_ball(stage.beside(stage.middle))
-    return stage.shoot(busy=rng.random() < 0.2)
+    return stage.shoot(busy=rng.random() < 0.2, dark_room=rng.random() < DARK_ROOM_SHARE)
 
 
 def _onto_table(table: Table, place: Point, overhang: float) -> Point:
@@ -188,9 +189,13 @@ class _Stage:
         taken = [ball.centre for _, ball in self.balls] + [end for _, *ends in self.pins for end in ends]
         return all(math.dist(place, other[:2]) >= radius + self.radius for other in taken)
 
-    def shoot(self, busy: bool) -> Still:
+    def shoot(self, busy: bool, dark_room: bool = False) -> Still:
         rng = self.rng
-        venue = random_venue(rng, self.table, self.cloth)
+        venue = (
+            dark_venue(rng, self.table, self.middle, self.camera)
+            if dark_room
+            else random_venue(rng, self.table, self.cloth)
+        )
         light = venue.light._replace(shadow=rng.uniform(0, 0.35)) if rng.random() < FAINT_SHADOW_SHARE else venue.light
         canvas = venue.canvas(self.camera)
         solids: list[Solid] = [*self.props, *(ball for _, ball in self.balls)]
@@ -205,12 +210,10 @@ class _Stage:
         areas = np.bincount(canvas.owners[canvas.owners >= 0], minlength=FIRST_PIN_OWNER)
         balls = [self._ball_label(name, ball, int(areas[ball.owner])) for name, ball in self.balls]
         pins = [self._pin_label(canvas, owner, *pin) for owner, pin in enumerate(self.pins, FIRST_PIN_OWNER)]
-        return Still(
-            degrade(canvas.colours, rng, self.radius_px),
-            self.scheme,
-            balls,
-            pins,
-        )
+        colours = canvas.colours
+        if dark_room:  # the camera exposes for the room, and deepens the shade
+            colours = 200 * (np.maximum(colours, 0) / 200) ** rng.uniform(1, 1.4) * rng.uniform(0.9, 1.7)
+        return Still(degrade(colours, rng, self.radius_px), self.scheme, balls, pins)
 
     def _people(self) -> list[Rod]:
         cue_ball = next((ball.centre[:2] for name, ball in self.balls if name == "cue"), None)

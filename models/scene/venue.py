@@ -1,6 +1,7 @@
 """Random tables, rooms and lamps."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -12,7 +13,7 @@ from models.scene.canvas import Canvas
 from models.scene.props import any_colour
 from models.scene.shapes import Light, Stain
 from models.scene.table import CUSHION_WIDTH_MM, NOSE_HEIGHT_RADII, Table
-from models.scene.vectors import Floats, Point, Vec, raised
+from models.scene.vectors import Floats, Point, Vec, along, heading, mix, raised
 
 # Ranges of hue (degrees), saturation and value.
 CLOTHS = {
@@ -46,6 +47,22 @@ def random_venue(rng: Random, table: Table, cloth: Vec | None = None) -> Venue:
         cloth = random_cloth(rng, rng.choices(list(CLOTHS), CLOTH_WEIGHTS)[0])
     finish = _finish(rng, cloth)
     return Venue(table, finish, _light(rng, table, cloth), tuple(_diamonds(rng, table, finish)))
+
+
+def dark_venue(rng: Random, table: Table, place: Point, camera: Camera) -> Venue:
+    """One low lamp near this place lights a ball's top. Its side shows only the colour that the cloth throws up."""
+    cloth = random_cloth(rng, rng.choice(list(CLOTHS)))
+    venue = random_venue(rng, table, mix(cloth, (max(cloth),) * 3, rng.uniform(0, 0.5)))
+    beyond = math.atan2(place[1] - camera.position[1], place[0] - camera.position[0])  # lamps hang over the middle
+    lamp = along(raised(place, rng.uniform(650, 1300)), heading(rng.gauss(beyond, 1.1)), rng.uniform(0, 1200))
+    beside, spacing = heading(rng.uniform(0, math.tau)), rng.uniform(0, 450)
+    light = venue.light._replace(
+        lamps=(along(lamp, beside, -spacing), lamp, along(lamp, beside, spacing)),
+        gloss=10 ** rng.uniform(-1.6, 0),
+        ambient=rng.uniform(0, 0.1),
+        shadow=rng.uniform(0.6, 0.95),
+    )
+    return replace(venue, light=light)
 
 
 def random_cloth(rng: Random, kind: str) -> Vec:

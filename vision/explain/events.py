@@ -1,6 +1,6 @@
 """A stroke's events, and the rival explanations that also fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -162,6 +162,11 @@ class Narrator:
         for roll in (roll for roll in self._stroke.rolls if roll.after is None):
             ways = [find(self._bed, roll.mm[-1], roll.final_velocity()) for find in (pocket_exit, rail_exit)]
             ball = ball_label(roll.name)
+            if roll.exit is None and roll.vacated and not self._story.is_covered and not self._stroke.contact_seen:
+                event = self._exit(roll, replace(ways[0], travel_s=0.0), 0.7)  # it is nowhere on a table in full view
+                self._events.append(event)
+                self._doubts.append((0.3, f"{ball} was not seen to drop", [event], []))
+                continue
             if roll.exit is None:
                 if ways[0].cost < 2 * LOST_COST or len(roll.t) < 3:
                     reason = f"{ball} went out of sight, and may have dropped"

@@ -85,11 +85,9 @@ def _start_error_s(roll: Roll, radius_mm: float, step_s: float) -> float:
 
 def _departure(roll: Roll, radius_mm: float) -> tuple[Floats, float]:
     """The way that a ball set off, and how far off that may be, in radians."""
-    ranges = length(roll.mm - roll.mm[0])
-    far_enough = np.flatnonzero(ranges > 2.5 * radius_mm)
-    index = int(far_enough[0]) if len(far_enough) else int(np.argmax(ranges))
-    error = 2.5 * _centre_error_mm(roll, radius_mm) / max(float(ranges[index]), 1.0)
-    return unit(roll.mm[index] - roll.mm[0]), float(np.hypot(THROW_RADIANS, error))
+    way = roll.departure(radius_mm)
+    error = 2.5 * _centre_error_mm(roll, radius_mm) / max(float(length(way)), 1.0)
+    return unit(way), float(np.hypot(THROW_RADIANS, error))
 
 
 def _chances_by_line(

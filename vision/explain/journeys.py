@@ -10,6 +10,7 @@ from vision.explain.exits import JUMP_MM_S, MOUTH_RADII, PLAIN_EXIT_COST, Exit, 
 from vision.explain.linking import LOST_COST, Chain, Source
 from vision.explain.onsets import Watch
 from vision.explain.roll import Roll
+from vision.tracking.glimpses import CLEAN
 from vision.tracking.recording import Recording
 
 FAR_EXIT_COST = 14.0  # with nowhere to hide, even a poor fit is the best there is
@@ -22,6 +23,7 @@ JAWS_RADII = 1.3  # a ball glimpsed this deep in a pocket, and not detected, is 
 POCKET_DEPTH_RADII = 4.2  # behind the nose line
 RATTLE_S = 0.3
 GOOD_QUALITY = 0.5
+ROLLING_GLIMPSES = 3
 FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 SHORT_ROLL_S = 0.4  # about how long a ball takes to move by its own width and stop
 LONGEST_UNSEEN_RUN_S = 1.5  # from under a player into the open
@@ -44,13 +46,23 @@ def journeys(chain: Chain, recording: Recording, step_s: float) -> list[Roll]:
         roll = _from_rest(roll, chain.source, recording, step_s)
     else:
         _skip_the_wait(roll, recording.bed.radius_mm)
-    if chain.source and chain.source.may_stay and not parts:
-        return [replace(roll, may_stay=True)]
+    if chain.source and chain.source.may_stay and not roll.after and not _shows_it_rolling(roll, recording.bed):
+        return [
+            replace(
+                _from_rest(Roll(None, None, t[:0], mm[:0], quality[:0]), chain.source, recording, step_s), may_stay=True
+            )
+        ]
     rolls = _split_at_a_pocket(roll, recording.bed)
     for each in rolls:
         if each.after is None and each.exit is None:
             _find_the_end(each, recording, step_s)
     return rolls
+
+
+def _shows_it_rolling(roll: Roll, bed: Bed) -> bool:
+    """Whether the glimpses are enough to believe that a ball has left a place that is still hidden."""
+    clean = roll.mm[(roll.quality > CLEAN) & bed.holds(roll.mm)]
+    return len(clean) >= ROLLING_GLIMPSES and bool(length(clean - clean[0]).max() > HIDING_RADII * bed.radius_mm)
 
 
 def _remove_the_bias(roll: Roll, radius_mm: float) -> None:

@@ -13,7 +13,7 @@ from models.assignment import UNPAIRED, gainful_columns
 from vision.arrays import Floats, length
 from vision.bed import Bed
 from vision.compiled import compiled
-from vision.explain.exits import likeliest_exit
+from vision.explain.exits import MOUTH_RADII, likeliest_exit
 from vision.explain.onsets import Watch
 from vision.explain.tracklets import FASTEST_MM_S, Tracklet, colour_cost
 from vision.tracking.pieces import Piece
@@ -29,6 +29,7 @@ BOUNCE_COST = 2.0  # a change of course between two tracklets
 DASH_COST, DASH_S = 4.0, 0.2  # from rest, a short run too fast to glimpse, which a hit cuts short
 KICKED_MM_S = 1000.0  # what a hit between two glimpses usually adds
 RETURN_COST = 8.0  # a ball that went into a pocket and is on the cloth again later
+FLIGHT_S = 0.5  # the longest that a jumping ball goes unglimpsed
 FORBIDDEN = 1e4
 
 # The columns that describe one end of a tracklet.
@@ -62,6 +63,11 @@ def link(
     tails = tails.reshape(-1, COLUMNS)
     appearing = np.array([2.0 if each.t[0] < span[0] + 2.5 * step_s else APPEARING_COST for each in tracklets])
     costs = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
+    # A glint on a rail, or on a player beyond it, is no ball unless a ball has just rolled there.
+    off_the_bed = bed.inside_by(heads[:, X : Y + 1]).min(axis=1) < -bed.radius_mm - bed.error_mm
+    both_ends = np.stack([heads, tails[first:]])[..., X : Y + 1]
+    off_the_bed &= bed.pocket_distances(both_ends).max(axis=0).min(axis=1) > MOUTH_RADII * bed.radius_mm
+    costs[off_the_bed & (heads[:, T] - tails[:, EARLIEST, None] > FLIGHT_S)] = FORBIDDEN
     costs[first + np.arange(count), np.arange(count)] = worths - appearing
     endings = [0.0 if source.may_stay else _vanishing_cost(bed, source.piece.mm, np.zeros(2)) for source in sources]
     endings += [_ending_cost(each, bed, span[1] - 2.5 * step_s) for each in tracklets]

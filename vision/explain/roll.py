@@ -8,6 +8,8 @@ from vision.arrays import Floats, distance, length
 from vision.explain.exits import Exit
 from vision.tracking.pieces import Piece
 
+DEPARTURE_RADII = 2.5
+
 
 @dataclass(eq=False)
 class Roll:
@@ -50,6 +52,12 @@ class Roll:
 
     def final_velocity(self) -> Floats:
         return self.velocity(float(self.t[max(len(self.t) - 3, 0)]), float(self.t[-1]))
+
+    def departure(self, radius_mm: float) -> Floats:
+        """From where it lay to where it was first seen well clear of there."""
+        ranges = length(self.mm - self.mm[0])
+        far_enough = np.flatnonzero(ranges > DEPARTURE_RADII * radius_mm)
+        return np.asarray(self.mm[far_enough[0] if len(far_enough) else np.argmax(ranges)] - self.mm[0])
 
     def stop(self, within_mm: float) -> float:
         """When it left the table, or came to within this distance of where it ends."""

@@ -23,6 +23,7 @@ UNMOVED_PX_RADII = 0.22  # a smaller shift is within the error of measuring a ce
 MOST_MISSES = 3  # clear looks without a detection: it was never a ball
 NUDGE_RADII = 0.07  # about 2 mm; a lasting shift this large is real
 HAND_NEAR_S, HAND_NEAR_RADII = 0.5, 10.0  # about a forearm
+COVERED_S = 0.5  # a ball that was out of sight for this long was not seen to leave
 TAKEN_AWAY_S = 0.3  # a place that stood empty for this long was really left
 
 
@@ -136,6 +137,8 @@ def _source(piece: Piece, watch: Watch, recording: Recording, step_s: float) -> 
     hidden = is_hidden(piece.mm, recording.hidden_mm, recording.bed) or last[CROWDED] > UNCROWDED
     if piece in recording.left_at:
         covered = last[CROWDED] > 2 * UNCROWDED and watch.vacant_s == 0  # a sleeve can pass for cloth
+        long_covered = recording.left_at[piece] - piece.intact_t > COVERED_S and watch.vacant_s < TAKEN_AWAY_S
+        covered |= long_covered and hidden and not watch.is_vacant
         return Source(piece, watch, recording.left_at[piece], may_stay=bool(covered))
     if hidden or last[SAME] > 0.4:
         return Source(piece, watch, now, may_stay=True)

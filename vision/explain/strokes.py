@@ -16,9 +16,10 @@ from vision.tracking.glimpses import CLEAN
 HELD_S = 0.25  # covered for this long as it set off: a hand was on it, or a player was in the way
 HELD_RIM = 0.4  # a bridge hand keeps further off than this
 FREE_RUN_RADII = 4.0  # a cue ball that hits nothing in a shorter run was only being placed
+KNUCKLE_GLIMPSES = 8  # nothing but a ball looks like one for longer
 SOFTEST_MM_S = 150.0
 HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
-ABRUPT_MM_S = 550.0  # cloth and a cushion take longer than a second to stop a ball this fast
+SLOWING_S, ABRUPT_MM_S = 1.0, 550.0  # cloth and a cushion take longer than this to stop a ball this fast
 TOUCHING_RADII = 2.15  # between centres, to within their error
 SWERVE_S = 0.12  # the span over which a velocity is measured
 SKID_S = 0.6  # spin slows and bends a ball for this long after a cushion
@@ -87,6 +88,12 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
         )
         if first and first.start < cue.start + step and runs_free(cue, radius, 2.0):
             return _assemble(story, cue, [first, cue], [], contact_seen=False)
+        # The cue ball rolls out from under a player, and a ball that lay under them too is no longer there.
+        gone = [roll for roll in objects if roll.before and roll.before.trusted and roll.vacated and is_held(roll)]
+        if gone and cue.before and runs_free(cue, radius, 2.0) and _comes_to_rest(cue):
+            for roll in gone:  # it may last have been seen long before the stroke
+                roll.t[0] = min([max(roll.start, cue.start + step), *(roll.t[1:2] - 1e-3)])
+            return _assemble(story, cue, [cue, *gone], [], contact_seen=False)
     if any(
         roll.start < cue.start - 0.3 and roll.stop(radius) > cue.start and not cue.covered_s > HELD_S for roll in free
     ):
@@ -121,6 +128,8 @@ def _is_the_bridge(roll: Roll, cue: Roll | None, step_s: float) -> bool:
     """Whether a doubtful ball that vanished as the cue ball set off, from behind it, was a knuckle or the cue's tip."""
     if cue is None or roll is cue or roll.before is None or (roll.after and roll.after.clear):
         return False
+    if roll.before.clear and np.count_nonzero(roll.quality > CLEAN) > KNUCKLE_GLIMPSES:
+        return False
     behind = (roll.mm[0] - cue.mm[0]) @ (cue.at(cue.start + 2 * step_s) - cue.mm[0]) < 0
     return bool(behind and roll.start < cue.start + HELD_S)
 
@@ -152,16 +161,24 @@ def _passing_it_on(story: Story, cue: Roll, moved: list[Roll]) -> list[Roll]:
     return [roll for roll in stayed if clearance(cue, roll, radius, story.step_s) < 0.5]
 
 
+def _comes_to_rest(roll: Roll) -> bool:
+    """Whether it was glimpsed slowing gently, with no hand on it."""
+    last = (roll.t > roll.stop(2.0) - SLOWING_S) & (roll.quality != 0)
+    return bool(last.any() and np.median(roll.quality[last]) > 0.7 * CLEAN and not _stops_short(roll))
+
+
+def _stops_short(roll: Roll) -> bool:
+    stop = roll.stop(2.0)
+    last = stop - np.arange(0.1, SLOWING_S, 0.1)
+    fastest = length(roll.at(last + 0.1) - roll.at(last)).max() / 0.1
+    return bool(roll.after and stop < roll.t[-1] and fastest > ABRUPT_MM_S)
+
+
 def _is_carried(roll: Roll) -> bool:
     """A struck ball is fastest at once and slows gently; one in a hand gathers speed, and stops short."""
     times = roll.start + np.arange(0, 0.8, 0.1)
     speeds = length(roll.at(times + 0.1) - roll.at(times)) / 0.1
-    stop = roll.stop(2.0)
-    last = stop - np.arange(0.1, 1.0, 0.1)
-    stops_short = (
-        roll.after and stop < roll.t[-1] and length(roll.at(last + 0.1) - roll.at(last)).max() > ABRUPT_MM_S * 0.1
-    )
-    return bool(stops_short or speeds[:2].mean() < 0.6 * speeds.max())
+    return bool(_stops_short(roll) or speeds[:2].mean() < 0.6 * speeds.max())
 
 
 def _starts_it(cue: Roll, under_way: list[Roll], radius_mm: float, step_s: float) -> bool:

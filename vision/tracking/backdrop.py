@@ -17,6 +17,7 @@ from vision.tracking.colour import as_vectors
 
 OUTDATED_SHARE = 0.3  # of the table: more than a player covers
 DAZZLE = 1.4  # times as bright, or as dark
+DRIFT = 1.1
 INTRUDER_BALL_AREAS = 2.5  # a hand is larger than this, a ball with its shadow smaller
 
 
@@ -26,7 +27,7 @@ class Backdrop:
         self.canvas = canvas
         self._ball_radius = canvas.ball_radius_px / canvas.step
         self.picture = as_vectors(planes)  # the latest frame, with the light evened out
-        self.still = self.picture.copy()
+        self.still, self._kept = self.picture.copy(), self.picture.copy()
         self.cloth = estimate_cloth(self.picture, canvas.open_cloth & ~occupied, self._ball_radius)
         self._marks = np.zeros((2, *canvas.shape), np.uint8)
         self.novelty, self.foreign = self._marks
@@ -57,12 +58,20 @@ class Backdrop:
         """From now on, what these pixels show is part of the still table."""
         self._replace(mask, self.picture)
 
+    def keep(self) -> None:
+        """Remember the still table as it is now."""
+        np.copyto(self._kept, self.still)
+
+    def restore(self, mask: Bytes) -> None:
+        """Take back what was done to these pixels of the still table since it was kept."""
+        self._replace(mask, self._kept)
+
     def clear(self, mask: Bytes) -> None:
         """From now on, these pixels of the still table are bare cloth."""
         self._replace(mask, self.cloth)
 
     def relearn_cloth(self, occupied: Bytes) -> None:
-        self.cloth = estimate_cloth(self.picture, self.canvas.open_cloth & ~occupied, self._ball_radius)
+        self.cloth = estimate_cloth(self.picture, self.canvas.open_cloth & ~occupied, self._ball_radius, self.cloth)
         self.stale |= self.lit
 
     @property
@@ -76,7 +85,13 @@ class Backdrop:
         return bool(abs(math.log(self._exposure / self._usual_exposure)) > math.log(DAZZLE))
 
     def adapt(self) -> None:
-        """Take the present exposure as the usual one."""
+        """Take the present exposure as the usual one. Or else the levels would drift from the camera's own."""
+        if abs(math.log(self._exposure)) > math.log(DRIFT):
+            for picture in (self.picture, self.still, self._kept, self.cloth):
+                picture *= self._exposure
+            self._light /= self._exposure
+            self._exposure = 1.0
+            self.stale |= self._watched
         self._usual_exposure = self._exposure
 
     def intruders(self, occupied: Bytes) -> Bytes:

@@ -9,17 +9,22 @@ from vision.tracking.colour import is_foreign, pixel
 
 SHRINK = 4  # the cloth's colour changes slowly
 BLUR_RADII = (7.0, 2.5, 1.5)  # coarse to fine, so that uneven light is followed and a ball is not
+FAMILIAR_SHARE = 0.1  # with less of the earlier cloth in view, the light's colour has changed
 COARSER_WEIGHT = np.float32(0.01)  # where no cloth shows, the coarser estimate stands
 
 
-def estimate_cloth(picture: Floats, usable: Bytes, ball_radius: float) -> Floats:
+def estimate_cloth(picture: Floats, usable: Bytes, ball_radius: float, earlier: Floats | None = None) -> Floats:
     """`usable` marks the pixels that may be cloth; `ball_radius` is in the picture's pixels."""
     height, width = usable.shape
     size = (width // SHRINK, height // SHRINK)
     small = _resized(picture, size, cv2.INTER_AREA)
     inside = cv2.resize(usable * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 250
+    typical = inside if inside.any() else ~inside
+    if earlier is not None:  # a player may cover most of the table, and is not to become the cloth
+        familiar = typical & (_foreign(small, earlier[:, ::SHRINK, ::SHRINK].copy()) == 0)
+        typical = familiar if familiar.sum() > FAMILIAR_SHARE * typical.sum() else typical
     cloth = np.empty_like(small)
-    cloth[:] = np.median(small[:, inside] if inside.any() else small.reshape(3, -1), axis=1)[:, None, None] + 0.01
+    cloth[:] = np.median(small[:, typical], axis=1)[:, None, None] + 0.01
     for radii in BLUR_RADII:
         weight = (inside & (cv2.dilate(_foreign(small, cloth), np.ones((3, 3), np.uint8)) == 0)).astype(np.float32)
         reach = (2 * round(radii * ball_radius / SHRINK) + 1,) * 2

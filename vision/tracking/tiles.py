@@ -115,9 +115,8 @@ def compare(picture: Floats, still: Floats, cloth: Floats, watched: Bytes, work:
                 now, bare = pixel(picture, y, x), pixel(cloth, y, x)
                 level = min(apart(now, pixel(still, y, x), bare), single(255))
                 least = min(level, apart(now, bare, bare))
-                marks[0, y, x] = (
-                    np.uint8(np.int32(least if level > NOISE_LEVELS / single(2) else level)) * watched[y, x]
-                )
+                level = least if level > NOISE_LEVELS / single(2) else level
+                marks[0, y, x] = np.uint8(np.int32(level)) * watched[y, x]
                 marks[1, y, x] = is_foreign(now, bare)
 
 

@@ -172,6 +172,8 @@ class Tracker:
         players = np.asarray(cv2.dilate(self._intruders, np.ones((5, 5), np.uint8)), np.uint8)
         self._backdrop.clear(players & ~self._occupied)
         self._backdrop.accept((self.canvas.watched & ~players | in_view) & ~out_of_view)
+        self._backdrop.restore(out_of_view)  # a sleeve may have passed for cloth, and wiped the piece under it
+        self._backdrop.keep()
         self._backdrop.relearn_cloth(self._occupied)
         self._backdrop.adapt()
         self._hidden_before_mm = self._hidden_mm
