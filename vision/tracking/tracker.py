@@ -46,6 +46,7 @@ ROUTINE_LOOK_S = 6.0  # if the picture changes at all
 IN_THE_OPEN = 0.17  # the most that a clear piece's rim is crowded
 SURE_SCORE = 0.45  # the detector's score for what is more likely a piece than not
 TRUST = ((0.9, 0.4), (0.7, IN_THE_OPEN), (SURE_SCORE, 0.04))  # a score, and the crowding that it can stand
+RAIL_RADII = 7  # a player over the cloth may well be over the rail within this reach too
 IDLE_STEP_S = 0.12  # between the frames worked on while no piece stirs
 ROLLING_STEP_S = 0.027  # and while balls roll: faster cameras add detail only where a ball sets off
 RELEARN_S = 0.2  # between estimates of the cloth, while the light changes; thrice that in a settled view
@@ -169,9 +170,11 @@ class Tracker:
         self._occupied = footprints(pieces, self.canvas)
         in_view = footprints([piece for piece in pieces if piece.intact_t >= self._frame.t], self.canvas)
         out_of_view = footprints([piece for piece in pieces if piece.intact_t < self._frame.t], self.canvas, 1.1)
-        players = np.asarray(cv2.dilate(self._intruders, np.ones((5, 5), np.uint8)), np.uint8)
+        players = _grown(self._intruders, 2)
+        reach = round(RAIL_RADII * self.canvas.ball_radius_px / self.canvas.step)
+        under_players = players | _grown(self._intruders, reach) & ~self.canvas.open_cloth
         self._backdrop.clear(players & ~self._occupied)
-        self._backdrop.accept((self.canvas.watched & ~players | in_view) & ~out_of_view)
+        self._backdrop.accept((self.canvas.watched & ~under_players | in_view) & ~out_of_view)
         self._backdrop.restore(out_of_view)  # a sleeve may have passed for cloth, and wiped the piece under it
         self._backdrop.keep()
         self._backdrop.relearn_cloth(self._occupied)
@@ -244,6 +247,10 @@ class Tracker:
 
     def _blank_moment(self) -> Moment:
         return Moment(self._frame.t, NO_GLIMPSES, read_pieces(self._places, self._backdrop, self._occupied), 0, False)
+
+
+def _grown(mask: Bytes, pixels: int) -> Bytes:
+    return np.asarray(cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8)), np.uint8)
 
 
 @compiled
