@@ -1,5 +1,7 @@
 """Writes what hindsight worked out as the shots that the referee reads."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from referee.shots import (
@@ -26,6 +28,8 @@ from vision.tracking.recording import Recording
 
 PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
 HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
+LONG_HIDDEN_S = 1.0
+SURE_CUE = 0.8
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
 
 
@@ -69,7 +73,9 @@ class Report:
         """Whether a later look may well show that nothing was moved."""
         if any(not is_held(roll) and roll.name == "cue" for roll in self._struck):
             return False
-        return any(roll.before and not _is_plain(roll) for roll in self._struck or self._handled)
+        moved = [roll for roll in self._struck or self._handled if roll.before]
+        may_emerge = self._story.is_covered and any(not roll.after and roll.covered_s > LONG_HIDDEN_S for roll in moved)
+        return may_emerge or not all(map(_is_plain, moved))
 
     @property
     def fallen_unaided(self) -> Roll | None:
@@ -111,6 +117,8 @@ class Report:
 
     def _stroke(self, stroke: Stroke) -> Shot:
         recording, story = self._recording, self._story
+        if stroke.cue and (self._roster.confidence("cue") or 1.0) < SURE_CUE and not stroke.cue_led(story.step_s):
+            stroke = replace(stroke, contact_seen=False)  # neither its looks nor its motion say which ball was struck
         account = Narrator(stroke, story, self._felled, self._calibration).account()
         objects = [piece.mm for piece in recording.pieces if piece.appearance and piece.trusted and piece.name != "cue"]
         racked = is_racked(np.array(objects).reshape(-1, 2), self._calibration)

@@ -11,6 +11,7 @@ from vision.explain.linking import LOST_COST, Chain, Source
 from vision.explain.onsets import Watch
 from vision.explain.roll import Roll
 from vision.tracking.glimpses import CLEAN
+from vision.tracking.pieces import Piece
 from vision.tracking.recording import Recording
 
 FAR_EXIT_COST = 14.0  # with nowhere to hide, even a poor fit is the best there is
@@ -18,12 +19,14 @@ HIDING_RADII = 4.0  # a place this near a player counts as hidden
 AWAY_RADII = 0.35  # a glimpse nearer than this to the resting place is the ball not yet moving
 AT_REST_S, AT_REST_RADII = 0.22, 0.25  # a ball that moves less in that time has stopped, to within jitter
 LARGEST_BIAS_RADII = 1.5
+STANDING_RADII = 2.2  # from a low camera, shade pulls the glimpse of a resting ball this far
 BIAS_REACH_RADII = 20.0  # further back along the path, light and the ball's turn were different
 JAWS_RADII = 1.3  # a ball glimpsed this deep in a pocket, and not detected, is on its way down
 POCKET_DEPTH_RADII = 4.2  # behind the nose line
 RATTLE_S = 0.3
 GOOD_QUALITY = 0.5
 ROLLING_GLIMPSES = 3
+UNSEEN_S = 0.5  # across a longer gap, a journey is a guess
 FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 SHORT_ROLL_S = 0.4  # about how long a ball takes to move by its own width and stop
 LONGEST_UNSEEN_RUN_S = 1.5  # from under a player into the open
@@ -87,6 +90,10 @@ def _skip_the_wait(roll: Roll, radius_mm: float) -> None:
 def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) -> Roll:
     """Put the ball's resting place at the head of its glimpses."""
     piece, watch, radius = source.piece, source.watch, recording.bed.radius_mm
+    if stood_t := _stood_until(roll, piece, radius):
+        later = roll.t > stood_t
+        roll = replace(roll, t=roll.t[later], mm=roll.mm[later], quality=roll.quality[later])
+        piece, watch = replace(piece, intact_t=stood_t), replace(watch, still_t=stood_t)
     away = np.flatnonzero(length(roll.mm - piece.mm) > AWAY_RADII * radius)
     first = int(away[0]) if len(away) else max(len(roll.t) - 1, 0)
     t, mm, quality = roll.t[first:], roll.mm[first:], roll.quality[first:]
@@ -108,7 +115,7 @@ def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) 
     unsure_s = float(np.clip(min(source.latest, *t[:1], np.inf) - start, 0.0, SHORT_ROLL_S))
     crowded = watch.crowding(start - 0.25, start - step_s)
     return Roll(
-        piece,
+        source.piece,
         roll.after,
         *path,
         covered_s=max(covered_s, 0.0),
@@ -116,6 +123,15 @@ def _from_rest(roll: Roll, source: Source, recording: Recording, step_s: float) 
         crowded=crowded,
         vacated=watch.is_vacant,
     )
+
+
+def _stood_until(roll: Roll, piece: Piece, radius_mm: float) -> float | None:
+    """For a ball that only seemed to leave while hidden, when it was last glimpsed standing there again."""
+    ranges = np.maximum.accumulate(length(roll.mm - piece.mm)) / radius_mm
+    there = roll.t[(ranges < STANDING_RADII) & (roll.quality > GOOD_QUALITY)]
+    if len(there) < ROLLING_GLIMPSES or ranges[-1] < HIDING_RADII:
+        return None
+    return float(there[-2]) if min(there[0] - piece.intact_t, there[-1] - there[0]) > UNSEEN_S else None
 
 
 def _pointed_back_to(t: Floats, ranges: Floats, mm: Floats, watch: Watch, radius_mm: float, step_s: float) -> float:
@@ -167,6 +183,28 @@ def _cut_the_rattle(roll: Roll, bed: Bed) -> None:
         roll.t, roll.mm, roll.quality = roll.t[kept], roll.mm[kept], roll.quality[kept]
 
 
+def _was_too_slow_to_jump(roll: Roll, bed: Bed) -> bool:
+    """Then the glimpses beyond the cushion were of something else."""
+    t = roll.t[(roll.quality > GOOD_QUALITY) & bed.holds(roll.mm)]
+    return len(t) > ROLLING_GLIMPSES and length(roll.velocity(t[-1 - ROLLING_GLIMPSES], t[-1])) < JUMP_MM_S / 2
+
+
+def _dropped_earlier(roll: Roll, bed: Bed) -> bool:
+    """End it where it went out of sight heading for a pocket, if it did. What was glimpsed later came to nothing."""
+    for last in np.flatnonzero(np.diff(roll.t) > UNSEEN_S).tolist():
+        velocity = roll.velocity(float(roll.t[max(last - 2, 0)]), float(roll.t[last]))
+        way = pocket_exit(bed, roll.mm[last], velocity)
+        if last >= ROLLING_GLIMPSES and way.cost < LOST_COST:
+            roll.t, roll.mm, roll.quality, roll.exit = (
+                roll.t[: last + 1],
+                roll.mm[: last + 1],
+                roll.quality[: last + 1],
+                way,
+            )
+            return True
+    return False
+
+
 def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
     """For a ball that the detector did not find: it is still in view, or has left the table, or is lost."""
     bed, now = recording.bed, recording.moments[-1].t
@@ -189,6 +227,10 @@ def _find_the_end(roll: Roll, recording: Recording, step_s: float) -> None:
         roll.t, roll.mm, roll.quality = roll.t[fallen], roll.mm[fallen], roll.quality[fallen]
     _cut_the_rattle(roll, bed)
     way = likeliest_exit(bed, roll.mm[-1], roll.final_velocity())
+    if way.pocket is None and _was_too_slow_to_jump(roll, bed):
+        way = pocket_exit(bed, roll.mm[-1], roll.final_velocity())
+    if way.cost >= PLAIN_EXIT_COST and not recording.cut_short and _dropped_earlier(roll, bed):
+        return
     if way.cost < PLAIN_EXIT_COST and (len(roll.t) > 1 or roll.covered_s < 0.3):
         roll.exit = way
     elif len(roll.t) > 1 and not len(recording.hidden_mm) and not (recording.cut_short and now - roll.t[-1] < 0.3):

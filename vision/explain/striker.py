@@ -12,21 +12,18 @@ def ball_struck(rolls: list[Roll], named_cue: Roll | None, radius_mm: float, ste
     """The one that is taken for the cue ball, unless the motion speaks against it."""
     movers = sorted((roll for roll in rolls if roll.before), key=_latest_start)
     free = [roll for roll in movers if runs_free(roll, radius_mm, 2.0)]
-    if not free or is_held(free[0]):
+    if not free or (named_cue and (not named_cue.before or is_held(named_cue))):
         return named_cue
-    if named_cue is None:
-        return free[0]
-    if not named_cue.before or is_held(named_cue):
-        return named_cue
-    soon = _latest_start(free[0]) + TOGETHER_FRAMES * step_s
-    if _latest_start(named_cue) >= soon:
-        return free[0]
+    first = free[0]
+    soon = _latest_start(first) + TOGETHER_FRAMES * step_s
+    if not is_held(first) and (named_cue is None or _latest_start(named_cue) >= soon):
+        return first
     # The frames can't tell which of two close balls moved first. But a ball is only ever sent away from its striker.
-    others = [roll for roll in movers if roll is not named_cue and roll.start < soon]
-    if len(others) == 1 and others[0] in free and named_cue in free and not is_held(others[0]):
-        as_named, reverse = _sends(named_cue, others[0], radius_mm), _sends(others[0], named_cue, radius_mm)
-        if as_named < -WAY_ERROR and reverse > 0:
-            return others[0]
+    together = [roll for roll in movers if roll.start < soon]
+    if named_cue and len(together) == 2 and named_cue in together and all(roll in free for roll in together):
+        other = next(roll for roll in together if roll is not named_cue)
+        if _sends(named_cue, other, radius_mm) < -WAY_ERROR and _sends(other, named_cue, radius_mm) > 0:
+            return other
     return named_cue
 
 

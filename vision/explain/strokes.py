@@ -39,6 +39,11 @@ class Stroke:
     end: float
     under_way: bool = False  # when the view began
 
+    def cue_led(self, step_s: float) -> bool:
+        """Whether the cue ball was seen to move before any other ball did."""
+        others = [roll.start for roll in self.rolls if roll is not self.cue]
+        return self.cue is not None and self.cue.start + self.cue.unsure_s < min(others, default=np.inf) + step_s / 2
+
 
 def runs_free(roll: Roll, radius_mm: float, radii: float = FREE_RUN_RADII) -> bool:
     """Whether it was seen to roll, with nothing beside it."""
