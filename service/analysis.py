@@ -9,7 +9,7 @@ from referee import build_record, rule_shots
 from service.analysis_options import AnalysisOptions
 from service.printable import printable
 from vision.video import VideoFile
-from vision.watcher import Watched, watch_video
+from vision.whole_video import Watched, watch_video
 
 OnProgress = Callable[[float], None]  # is given the share done, from 0 to 1; raise from it to cancel
 

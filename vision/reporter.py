@@ -14,12 +14,14 @@ from referee.shots import (
     Touch,
 )
 from vision.arrays import Floats, length
+from vision.explain.assembly import Stroke
 from vision.explain.doubts import doubts_about
 from vision.explain.events import Narrator, in_order, stamp
+from vision.explain.gait import HELD_S, is_held
 from vision.explain.pins import PinChange, fellings, follow_pins
 from vision.explain.roll import Roll
 from vision.explain.story import Story
-from vision.explain.strokes import HELD_S, Stroke, find_stroke, is_held
+from vision.explain.strokes import find_stroke
 from vision.explain.suspicions import suspicions
 from vision.roster import Roster
 from vision.table import Calibration, is_racked

@@ -8,10 +8,10 @@ from models.naming import Appearance, BallNamer, Naming, Palette
 from referee.shots import Rival, bare_name
 from referee.wording import ball_label
 from vision.explain.exits import PLAIN_EXIT_COST
+from vision.explain.gait import runs_free
 from vision.explain.roll import Roll
 from vision.explain.story import Story
 from vision.explain.striker import ball_struck
-from vision.explain.strokes import runs_free
 from vision.tracking.pieces import Piece
 
 VAGUE = {"solid", "stripe", "unknown"}

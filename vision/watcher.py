@@ -1,39 +1,23 @@
 """Frames in, shots out: finds the table, keeps an eye on the camera, and follows play while the view holds."""
 
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-
-import numpy as np
-
 from models.errors import ModelError
 from referee.errors import InputError
 from referee.shots import Shot
+from vision.finder import TableFinder
 from vision.observations import Layout, Notice, NoticeKind, Observation, ShotSeen
 from vision.play import Play
 from vision.resumption import resumed
 from vision.roster import Roster
 from vision.settings import TableProfile, WatchSettings
 from vision.steadying import steadied
-from vision.table import Calibration, NoTable, ViewCheck, calibrate, head_end, resized_for_balls
-from vision.tracking.canvas import Canvas
+from vision.table import Calibration, NoTable, ViewCheck, head_end
 from vision.tracking.survey import Surveyor
-from vision.tracking.tracker import SURE_SCORE
-from vision.video import Frame, VideoFile
+from vision.video import Frame
 
-__all__ = ["TableProfile", "TableWatcher", "WatchSettings", "Watched", "watch_video"]
-
-SEARCH_EVERY_S = 0.25  # at first; a search costs more than a frame, so it backs off
-SLOWEST_SEARCH_S = 2.0
 CHECK_EVERY_S = 0.25  # the view, while the resting balls look the same
 BLINK_S = 0.3  # a view that is back this soon was a flash, not a cut
 NEW_VIEW_S = 1.5  # gone for this long: look for the table afresh
-SMALL_TABLE = 1.8  # balls look this much larger on a 7 ft table than on a 12 ft one
-MEASURING_SCORE = 0.8
 MOST_FALSE_STARTS = 4
-CUT_LEVELS = 25  # of luma, on average: the next frame is from another camera
-MOST_SEARCHES_AGAIN = 5
 TABLE_FOUND = "The table is in view."
 CAMERA_MOVED = "The camera moved; the table was found again."
 GAP_S = 0.5  # missing frames worth telling the operator of
@@ -46,6 +30,7 @@ class TableWatcher:
             self._surveyor = Surveyor(settings.model, with_pins=settings.balls == "skittles")
         except ModelError as error:
             raise InputError(str(error)) from error
+        self._finder = TableFinder(settings.spec, self._surveyor)
         self._roster = Roster(settings.balls, profile.palette if profile else None, settings.highest)
         self.calibration = profile.calibration if profile else None
         self.refusal = "The video holds no picture of a table."  # why there is no calibration
@@ -53,14 +38,12 @@ class TableWatcher:
         self._view: ViewCheck | None = None
         self._last_t: float | None = None
         self._unsteady_since: float | None = None
-        self._next_search_t, self._searches = -np.inf, 0
         self._moved: Calibration | None = None  # where the camera now is, if it moved during a shot
         self._last_shot: Shot | None = None
         self._lost_t: float | None = None  # when the view before this one ended
         self._interrupted: Shot | None = None  # and its last shot
-        self._began_t = self._checked_t = self._searched_t = 0.0
+        self._began_t = self._checked_t = 0.0
         self._false_starts = 0
-        self._thumbnail = np.zeros(0, np.int16)  # of the last frame, while no table is in view
 
     def feed(self, frame: Frame) -> list[Observation]:
         observations: list[Observation] = []
@@ -87,9 +70,8 @@ class TableWatcher:
             return observations + self._begin(frame, self.calibration, "view_back", "The table is in view again.")
         if self._moved and self._play.is_idle:
             return observations + self._begin(frame, self._moved, "camera_moved", CAMERA_MOVED)
-        doubtful = self._play.calibration.doubtful and self._searches < MOST_SEARCHES_AGAIN
-        if doubtful and frame.t > self._next_search_t + SLOWEST_SEARCH_S and self._play.is_idle:
-            self._look_again(frame)
+        if self._play.calibration.doubtful and self._play.is_idle and (better := self._finder.search_again(frame)):
+            self._begin(frame, better, "table_found", TABLE_FOUND)
         steady = steadied(frame, self._play.calibration, self._moved) if self._moved else frame
         observations += [self._in_context(observation) for observation in self._play.feed(steady)]
         if self._play.tracker.began_badly and self._false_starts < MOST_FALSE_STARTS:
@@ -103,7 +85,7 @@ class TableWatcher:
         """The frames have ended, for good or for now."""
         observations = self._end_play()
         self._view = self._last_t = self._unsteady_since = None
-        self._next_search_t, self._searches = -np.inf, 0
+        self._finder.start_afresh()
         return observations
 
     def layout(self) -> Layout | None:
@@ -141,33 +123,13 @@ class TableWatcher:
         return ShotSeen(shot, amends)
 
     def _search(self, frame: Frame) -> list[Observation]:
-        earlier, self._thumbnail = self._thumbnail, frame.y[::32, ::32].astype(np.int16).ravel()
-        is_cut = earlier.shape == self._thumbnail.shape and np.abs(earlier - self._thumbnail).mean() > CUT_LEVELS
-        if frame.t < self._next_search_t and not (is_cut and frame.t - self._searched_t > SEARCH_EVERY_S):
-            return []
-        self._searched_t = frame.t
-        self._searches += 1
-        self._next_search_t = frame.t + min(SEARCH_EVERY_S * self._searches / 4, SLOWEST_SEARCH_S)
         try:
-            found = calibrate([frame.bgr()], self._spec)
+            found = self._finder.search(frame, self.calibration)
         except NoTable as refusal:
             self.refusal = str(refusal)
-            return [Notice(frame.t, "no_table", self.refusal)] if self._searches == 1 and self._view is None else []
-        if found.doubtful and not self._shows_a_ball(frame, found):
-            return []
-        known = self.calibration
-        return self._begin(frame, known if known and _agree(known, found) else found, "table_found", TABLE_FOUND)
-
-    def _shows_a_ball(self, frame: Frame, calibration: Calibration) -> bool:
-        return any(piece.score >= SURE_SCORE for piece in self._surveyor.look(frame, Canvas(calibration)))
-
-    def _look_again(self, frame: Frame) -> None:
-        """A table that was found poorly, perhaps behind a player, is searched for a few times more."""
-        self._searches += 1
-        self._next_search_t = frame.t + SLOWEST_SEARCH_S
-        with suppress(NoTable):
-            if not (found := calibrate([frame.bgr()], self._spec)).doubtful:
-                self._begin(frame, found, "table_found", TABLE_FOUND)
+            is_news = self._finder.searches == 1 and self._view is None
+            return [Notice(frame.t, "no_table", self.refusal)] if is_news else []
+        return self._begin(frame, found, "table_found", TABLE_FOUND) if found else []
 
     def _unsteady(self, frame: Frame, state: str) -> list[Observation]:
         if self._unsteady_since is None:
@@ -186,21 +148,10 @@ class TableWatcher:
 
     def _begin(self, frame: Frame, calibration: Calibration | None, kind: NoticeKind, text: str) -> list[Observation]:
         assert calibration is not None
-        self._watch(frame, calibration if calibration.size_known else self._sized(frame, calibration))
+        self._watch(frame, calibration if calibration.size_known else self._finder.sized(frame, calibration))
         self._learn_the_head(frame)
-        self._unsteady_since, self._searches, self._false_starts = None, 0, 0
+        self._unsteady_since, self._finder.searches, self._false_starts = None, 0, 0
         return [Notice(frame.t, kind, text)]
-
-    def _sized(self, frame: Frame, calibration: Calibration) -> Calibration:
-        """The table at the size that its balls suggest. The detector finds only balls of about the size expected."""
-        middle = calibration.corners_mm.mean(axis=0)[None]
-        middle_px, radius_px = calibration.to_px(middle, calibration.ball_radius_mm), calibration.ball_radius_px(middle)
-        for guess in (calibration, resized_for_balls(calibration, middle_px, SMALL_TABLE * radius_px)):
-            found = self._surveyor.look(frame, Canvas(guess))
-            if balls := [piece for piece in found if piece.kind == "ball" and piece.score > MEASURING_SCORE]:
-                centres, radii = np.array([ball.px for ball in balls]), np.array([ball.outline_px for ball in balls])
-                return resized_for_balls(calibration, centres, radii)
-        return calibration
 
     def _watch(self, frame: Frame, calibration: Calibration) -> None:
         self.calibration, self._moved, self._began_t = calibration, None, frame.t
@@ -217,36 +168,3 @@ class TableWatcher:
             self._watch(frame, calibration.turned().changed(head_known=True))
         elif end == "as_is":
             self.calibration = self._play.calibration = calibration.changed(head_known=True)
-
-
-def _agree(known: Calibration, found: Calibration) -> bool:
-    """Whether a saved calibration, which a person may have corrected, still fits the table found in the picture."""
-    gaps = np.linalg.norm(known.corners_px[:, None] - found.corners_px, axis=2).min(axis=1)
-    same_size = abs(known.length_mm - found.length_mm) < 1 or not found.size_known
-    return same_size and bool(gaps.max() < known.ball_radius_px(known.corners_mm).min() / 2)
-
-
-@dataclass(frozen=True)
-class Watched:
-    shots: list[Shot]
-    notices: list[Notice]
-    calibration: Calibration
-
-
-def watch_video(
-    video: VideoFile, settings: WatchSettings, on_progress: Callable[[float], None] | None = None
-) -> Watched:
-    """Every shot in a recording. `on_progress` is given the time reached, in seconds."""
-    watcher = TableWatcher(settings)
-    observations: deque[Observation] = deque()
-    for frame in video.frames():
-        observations += watcher.feed(frame)
-        if on_progress:
-            on_progress(frame.t)
-    observations += watcher.finish()
-    if watcher.calibration is None:
-        raise InputError(watcher.refusal)
-    shots: list[Shot] = []
-    for seen in (observation for observation in observations if isinstance(observation, ShotSeen)):
-        shots[len(shots) - seen.amends :] = [seen.shot]
-    return Watched(shots, [notice for notice in observations if isinstance(notice, Notice)], watcher.calibration)

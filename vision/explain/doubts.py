@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from referee.shots import Contact, Cushion, Event, OffTable, PinFall, Pot, Rival
+from vision.explain.assembly import Stroke
 from vision.explain.events import Account
 from vision.explain.foresight import may_go_on
 from vision.explain.story import Story
-from vision.explain.strokes import Stroke
 from vision.explain.timing import GAP_S, has_gap
 from vision.tracking.recording import Recording
 

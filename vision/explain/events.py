@@ -8,13 +8,13 @@ from referee.shots import Contact, Cushion, Event, Margin, OffTable, PinFall, Po
 from referee.wording import ball_label
 from vision.arrays import Floats, distance, length
 from vision.bed import CUSHIONS, POCKETS
+from vision.explain.assembly import Stroke
 from vision.explain.cushions import Bounce
 from vision.explain.exits import PLAIN_EXIT_COST, ROLLING_MM_S2, Exit, pocket_exit, rail_exit
 from vision.explain.linking import LOST_COST
 from vision.explain.pins import Felling
 from vision.explain.roll import Roll
 from vision.explain.story import Nudge, Story
-from vision.explain.strokes import Stroke
 from vision.table import Calibration
 
 WORTH_DOUBTING = 0.04  # a rival less likely than this is dropped

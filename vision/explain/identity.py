@@ -7,8 +7,8 @@ import numpy as np
 from models.assignment import best_columns
 from models.naming import likeness
 from vision.arrays import length
+from vision.explain.endings import FETCHED_S, GOOD_QUALITY
 from vision.explain.exits import PLAIN_EXIT_COST
-from vision.explain.journeys import FETCHED_S, GOOD_QUALITY
 from vision.explain.roll import Roll
 from vision.explain.timing import GAP_S
 

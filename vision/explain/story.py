@@ -7,8 +7,9 @@ import numpy as np
 from models.naming import likeness
 from vision.arrays import distance, length
 from vision.bed import Bed
+from vision.explain.endings import is_hidden
 from vision.explain.identity import mend_identities
-from vision.explain.journeys import is_hidden, journeys
+from vision.explain.journeys import journeys
 from vision.explain.linking import Source, link
 from vision.explain.onsets import UNCROWDED, Watch, watches
 from vision.explain.roll import Roll

@@ -1,8 +1,8 @@
 """Which ball the player struck, going by the motion and not by its looks."""
 
 from vision.arrays import length, unit
+from vision.explain.gait import is_held, runs_free
 from vision.explain.roll import Roll
-from vision.explain.strokes import is_held, runs_free
 
 TOGETHER_FRAMES = 2
 WAY_ERROR = 0.3  # in the cosine of a ball's way off

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from vision.arrays import distance, length, unit
-from vision.explain.strokes import Stroke
+from vision.explain.assembly import Stroke
 
 DOUBLE_HIT_GAP_RADII = 1.5  # nearer than this, the cue is still coming when the cue ball stops
 TOUCHING_RADII = 0.15

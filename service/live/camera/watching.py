@@ -16,7 +16,8 @@ from vision.observations import Layout, Observation, ShotSeen
 from vision.video import Frame, VideoFile
 
 if TYPE_CHECKING:
-    from vision.watcher import TableWatcher, WatchSettings
+    from vision.settings import WatchSettings
+    from vision.watcher import TableWatcher
 
 LAYOUT_EVERY_S = 0.1  # smooth enough for a diagram
 PROFILE_EVERY_S = 30.0  # colours are learnt slowly, and each save is a write to disk
@@ -27,14 +28,15 @@ log = logging.getLogger(__name__)
 
 
 def watch_settings(order: Watch) -> "WatchSettings":
-    from vision.watcher import WatchSettings  # the networks load only in child processes
+    from vision.settings import WatchSettings  # the networks load only in child processes
 
     return WatchSettings(order.table, order.balls, order.corners, order.head, order.highest, order.model)
 
 
 def _rehearse() -> list[Observation]:
     """Watches a bundled shot, so that compiling the inner loops delays no real one."""
-    from vision.watcher import WatchSettings, watch_video
+    from vision.settings import WatchSettings
+    from vision.whole_video import watch_video
 
     with as_file(files("sample_videos") / REHEARSAL) as path, VideoFile(path, threads=1) as video:
         watch_video(video, WatchSettings(REHEARSAL_TABLE))
@@ -98,7 +100,8 @@ class Watching:
             self.busy_since = None
 
     def _make(self) -> "TableWatcher":
-        from vision.watcher import TableProfile, TableWatcher
+        from vision.settings import TableProfile
+        from vision.watcher import TableWatcher
 
         profile = TableProfile.model_validate_json(self._order.profile) if self._order.profile else None
         return TableWatcher(watch_settings(self._order), profile)

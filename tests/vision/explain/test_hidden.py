@@ -1,0 +1,95 @@
+"""Balls that a player hides, and glimpses that are of something else."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.vision.explain.made_up import BED, STEP, R, moment, piece, roll, slowing, stroke_of
+from vision.bed import POCKETS
+from vision.explain.endings import find_the_end
+from vision.explain.journeys import journeys
+from vision.explain.linking import Chain, Source, link
+from vision.explain.onsets import Watch
+from vision.explain.striker import ball_struck
+from vision.explain.tracklets import Tracklet
+from vision.tracking.recording import Recording
+
+PLAYER = np.array([[1200.0, 300.0]])
+
+
+def recording():
+    return Recording(BED, [], {}, [moment(0), moment(20)], [], PLAYER, PLAYER, 0.0, False)
+
+
+def tracklet(start, end, origin, goal, quality=0.9):
+    t = np.arange(start, end, STEP)
+    return Tracklet(t, np.linspace(origin, goal, len(t)), np.full(len(t), quality), np.zeros((len(t), 3)), None)
+
+
+def hidden_since(t, mm, may_stay):
+    return Source(replace(piece(mm), intact_t=t), Watch(np.zeros(1), np.zeros((1, 6)), t, 0.0), 5.0, may_stay)
+
+
+@pytest.mark.parametrize(("quality", "stays"), [(0.4, True), (0.9, False)])
+def test_a_hidden_ball_stays_unless_it_is_plainly_seen_rolling(quality, stays):
+    chain = Chain(hidden_since(1.0, PLAYER[0], True), [tracklet(4, 5, (1300, 300), (1900, 500), quality)])
+    (journey,) = journeys(chain, recording(), STEP)
+    assert journey.may_stay == stays
+
+
+@pytest.mark.parametrize(("y", "followed"), [(-120, False), (120, True)])
+def test_a_glint_beyond_the_rail_is_not_where_a_hidden_ball_went(y, followed):
+    chain = link([hidden_since(1.0, PLAYER[0], False)], [tracklet(5, 6, (900, y), (500, y))], BED, (0, 20), STEP)[0]
+    assert bool(chain.tracklets) == followed
+
+
+def test_a_ball_glimpsed_standing_in_its_place_again_sets_off_only_later():
+    standing, rolling = tracklet(3, 5, (1225, 320), (1225, 320)), tracklet(5, 6, (1260, 320), (2000, 600))
+    (journey,) = journeys(Chain(hidden_since(1.0, PLAYER[0], False), [standing, rolling]), recording(), STEP)
+    assert journey.start == pytest.approx(5, abs=0.1)
+    assert journey.covered_s < 0.2
+
+
+def test_a_lost_ball_went_where_its_last_unbroken_run_pointed():
+    run, stray = tracklet(1, 1.5, (1200, 180), (400, 60)), tracklet(3, 4, (900, 500), (1150, 330))
+    lost = replace(
+        roll("5", (1, 1200, 180), (2, 0, 0)),
+        after=None,
+        **{name: np.concatenate([getattr(run, name), getattr(stray, name)]) for name in ("t", "mm", "quality")},
+    )
+    find_the_end(lost, recording(), STEP)
+    assert POCKETS[lost.exit.pocket] == "head-right"
+    assert lost.t[-1] < 1.5
+
+
+@pytest.mark.parametrize(("speed", "jumps"), [(100, False), (2000, True)])
+def test_only_a_fast_ball_leaves_the_table(speed, jumps):
+    ball = replace(roll("cue", (1, 700, 40 + speed / 2), (1.5, 700, 40), (1.56, 700, -90)), after=None)
+    seen = ball.t < 1.58
+    ball.t, ball.mm, ball.quality = ball.t[seen], ball.mm[seen], ball.quality[seen]
+    find_the_end(ball, recording(), STEP)
+    assert (ball.exit is not None and ball.exit.pocket is None) == jumps
+
+
+@pytest.mark.parametrize("vacated", [True, False])
+def test_a_cue_ball_that_rolls_out_from_under_a_player_was_struck_if_another_ball_has_gone(vacated):
+    cue = replace(slowing("cue", 5, (1200, 300), np.array([-1, 0]), 400), covered_s=4.0)
+    place = np.array([[1000.0, 500.0]])
+    gone = replace(roll("4", (1, 1000, 500), (2, 1000, 500)), after=None, covered_s=4.0, vacated=vacated)
+    gone.t, gone.mm, gone.quality = np.array([1.0]), place, np.zeros(1)
+    stroke = stroke_of(gone, cue)
+    assert (stroke and (stroke.start, stroke.contact_seen)) == ((5, False) if vacated else None)
+
+
+@pytest.mark.parametrize("misnamed", [False, True])
+def test_of_two_close_balls_the_struck_one_is_told_by_where_the_other_goes(misnamed):
+    cue = slowing("", 1, (1000, 600), np.array([0.5, -0.87]), 500)
+    ball = slowing("", 1, (1000 + 3 * R, 600 + R), np.array([0.87, 0.5]), 500)
+    assert ball_struck([ball, cue], ball if misnamed else cue, R, STEP) is cue
+
+
+def test_a_cue_ball_drawn_straight_back_is_still_the_cue_ball():
+    cue = slowing("", 1, (1000, 600), np.array([-1, 0]), 400)
+    ball = slowing("", 1, (1000 + 3 * R, 600), np.array([1, 0]), 500)
+    assert ball_struck([ball, cue], cue, R, STEP) is cue

@@ -1,0 +1,39 @@
+"""Watches a recording from start to end."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.errors import InputError
+from referee.shots import Shot
+from vision.observations import Notice, Observation, ShotSeen
+from vision.settings import WatchSettings
+from vision.table import Calibration
+from vision.video import VideoFile
+from vision.watcher import TableWatcher
+
+
+@dataclass(frozen=True)
+class Watched:
+    shots: list[Shot]
+    notices: list[Notice]
+    calibration: Calibration
+
+
+def watch_video(
+    video: VideoFile, settings: WatchSettings, on_progress: Callable[[float], None] | None = None
+) -> Watched:
+    """Every shot in a recording. `on_progress` is given the time reached, in seconds."""
+    watcher = TableWatcher(settings)
+    observations: deque[Observation] = deque()
+    for frame in video.frames():
+        observations += watcher.feed(frame)
+        if on_progress:
+            on_progress(frame.t)
+    observations += watcher.finish()
+    if watcher.calibration is None:
+        raise InputError(watcher.refusal)
+    shots: list[Shot] = []
+    for seen in (observation for observation in observations if isinstance(observation, ShotSeen)):
+        shots[len(shots) - seen.amends :] = [seen.shot]
+    return Watched(shots, [notice for notice in observations if isinstance(notice, Notice)], watcher.calibration)
