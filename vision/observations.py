@@ -15,7 +15,7 @@ class StrokeBegan:
 
 @dataclass(frozen=True)
 class ShotSeen:
-    """A stroke or a handling is over. An amendment replaces the last stroke: a late drop, or a hidden ball found."""
+    """A stroke or a handling is over. An amendment replaces the last stroke, once more is known of it."""
 
     shot: Shot
     amends: bool = False

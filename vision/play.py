@@ -110,7 +110,9 @@ class Play:
             self._last_stroke = dropped
             observations.append(ShotSeen(dropped, amends=True))
         elif report.handling:
-            observations.append(ShotSeen(report.handling))
+            # What seemed a cue ball rolling out of sight, with nothing hit, has turned out to be in a hand.
+            takes_back = amends and not report.stroke and not (self._last_stroke and self._last_stroke.events)
+            observations.append(ShotSeen(report.handling, takes_back))
             self._last_stroke = None
         self._waiting_since = self._doubting_since = None
         self._stroke_announced, self._last_look = False, []
