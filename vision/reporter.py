@@ -32,6 +32,7 @@ PATH_STEP_MM = 2.0  # points closer than this add nothing to a drawn path
 HANDLED_RADII = 0.6  # two looks at a ball with a player beside it can differ by nearly this
 LONG_HIDDEN_S = 1.0
 SURE_CUE = 0.8
+OPENING_S = 0.5
 LISTED_SCORE = 0.6  # a ball beside a player is listed only if the detector is this sure
 
 
@@ -119,7 +120,9 @@ class Report:
 
     def _stroke(self, stroke: Stroke) -> Shot:
         recording, story = self._recording, self._story
-        if stroke.cue and (self._roster.confidence("cue") or 1.0) < SURE_CUE and not stroke.cue_led(story.step_s):
+        # In a view's first frames, the cue ball may be a blur on its way, and a racked ball be taken for it.
+        unsure = (self._roster.confidence("cue") or 1.0) < SURE_CUE or stroke.start < recording.view_began + OPENING_S
+        if stroke.cue and unsure and not stroke.cue_led(story.step_s):
             stroke = replace(stroke, contact_seen=False)  # neither its looks nor its motion say which ball was struck
         account = Narrator(stroke, story, self._felled, self._calibration).account()
         objects = [piece.mm for piece in recording.pieces if piece.appearance and piece.trusted and piece.name != "cue"]

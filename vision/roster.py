@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count
 
-from models.looks import LOOKS
+from models.looks import LOOKS, POOL_HUES, paint_of
 from models.naming import Appearance, BallNamer, Naming, Palette
 from referee.shots import Rival, bare_name
 from referee.wording import ball_label
@@ -18,6 +18,7 @@ VAGUE = {"solid", "stripe", "unknown"}
 REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
 NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
 FAINTEST_DOUBT = 0.02  # and this likely, for the lowest ball and the one hit first: players seldom aim wrongly
+TWIN_DOUBT = 0.05  # glare makes a solid look like its stripe, and then the real stripe is given its name
 SURE_NAME = 0.9
 MOST_NAME_RIVALS = 6
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
@@ -29,6 +30,7 @@ class Roster:
         self._cue_look = LOOKS.index("white" if ball_set == "pool" else "plain cue")
         self._repeating = VAGUE | REPEATING.get(ball_set, set())
         self._namings: dict[str, Naming] = {}
+        self._appearances: dict[str, Appearance] = {}
         self._potted: list[Piece] = []  # they keep their names from the others, until a ball comes back
 
     def confidence(self, name: str) -> float | None:
@@ -85,6 +87,8 @@ class Roster:
         for name in names:
             matters = name == hit_first or bare_name(name) not in VAGUE
             odds = self._namings[name].odds if name in self._namings and matters else {}
+            if name == hit_first and lowest and paint_of(name) == lowest and not self._looks_solid(lowest):
+                odds = odds | {lowest: max(odds.get(lowest, 0.0), TWIN_DOUBT)}
             least = FAINTEST_DOUBT if name in (hit_first, lowest) else NAME_DOUBT
             for other, chance in odds.items():
                 if other != bare_name(name) and chance > least and "cue" not in (name, other):
@@ -111,7 +115,12 @@ class Roster:
             )
             names.append(old or fresh)
         self._namings.update(zip(names, namings, strict=True))
+        self._appearances.update(zip(names, appearances, strict=True))
         return names
+
+    def _looks_solid(self, name: str) -> bool:
+        seen = self._appearances.get(name)
+        return seen is None or sum(seen.odds[LOOKS.index(hue)] for hue in POOL_HUES) > 0.5
 
     def _cue_odds(self, piece: Piece) -> float:
         """On its looks alone."""

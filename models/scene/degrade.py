@@ -34,6 +34,13 @@ def degrade(colours: Floats, rng: Random, ball_radius_px: float) -> Picture:
     return _codec(np.clip(soft + noise * 6 * rng.random() ** 3, 0, 255).astype(np.uint8), rng)
 
 
+def exposed_for_the_room(colours: Floats, rng: Random) -> Floats:
+    """In a dark room a camera deepens the shade, and burns the lit top of a bright ball to white, like a stripe's."""
+    exposed = 200 * (np.maximum(colours, 0) / 200) ** rng.uniform(1, 1.4) * rng.uniform(0.8, 1.9)
+    excess = np.maximum(exposed.max(axis=2, keepdims=True) - 245, 0)
+    return np.asarray(np.minimum(exposed + rng.uniform(0, 2.2) * excess, 255), np.float32)
+
+
 def _sensor(colours: Floats, rng: Random) -> Floats:
     """Exposure, white balance, saturation and flare, as one linear map. Flare below zero crushes the blacks."""
     exposure = rng.uniform(0.85, 1.2) if rng.random() < 0.7 else rng.uniform(0.45, 1.55)

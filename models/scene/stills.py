@@ -10,7 +10,7 @@ from models.scene.ballsets import PIN_NAMES, SCHEMES, any_orientation, any_sprea
 from models.scene.camera import Camera, looking_at, project
 from models.scene.canvas import Canvas, Solid
 from models.scene.clutter import cloth_marks, lettering, people_and_chalk, scatter, triangle
-from models.scene.degrade import degrade
+from models.scene.degrade import degrade, exposed_for_the_room
 from models.scene.shapes import Rod, Sphere
 from models.scene.table import TABLES, Table, beyond_noses, nearest_pocket, pocket_point
 from models.scene.turned_pins import any_pin_style
@@ -210,9 +210,7 @@ class _Stage:
         areas = np.bincount(canvas.owners[canvas.owners >= 0], minlength=FIRST_PIN_OWNER)
         balls = [self._ball_label(name, ball, int(areas[ball.owner])) for name, ball in self.balls]
         pins = [self._pin_label(canvas, owner, *pin) for owner, pin in enumerate(self.pins, FIRST_PIN_OWNER)]
-        colours = canvas.colours
-        if dark_room:  # the camera exposes for the room, and deepens the shade
-            colours = 200 * (np.maximum(colours, 0) / 200) ** rng.uniform(1, 1.4) * rng.uniform(0.9, 1.7)
+        colours = exposed_for_the_room(canvas.colours, rng) if dark_room else canvas.colours
         return Still(degrade(colours, rng, self.radius_px), self.scheme, balls, pins)
 
     def _people(self) -> list[Rod]:

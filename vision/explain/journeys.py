@@ -42,6 +42,8 @@ def journeys(chain: Chain, recording: Recording, step_s: float) -> list[Roll]:
     if chain.source:
         roll = _from_rest(roll, chain.source, recording, step_s)
     else:
+        on_the_bed = slice(int(np.argmax(recording.bed.holds(roll.mm))), None)  # before that, it was in a hand
+        roll.t, roll.mm, roll.quality = roll.t[on_the_bed], roll.mm[on_the_bed], roll.quality[on_the_bed]
         _skip_the_wait(roll, recording.bed.radius_mm)
     if chain.source and chain.source.may_stay and not roll.after and not _shows_it_rolling(roll, recording.bed):
         return [
