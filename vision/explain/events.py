@@ -168,7 +168,7 @@ class Narrator:
                 self._doubts.append((0.3, f"{ball} was not seen to drop", [event], []))
                 continue
             if roll.exit is None:
-                if ways[0].cost < 2 * LOST_COST or len(roll.t) < 3:
+                if ways[0].cost < 2 * LOST_COST or len(roll.t) < 3 or not self._bed.holds(roll.mm[-1]):
                     reason = f"{ball} went out of sight, and may have dropped"
                     self._doubts.append((0.3, reason, [], [self._exit(roll, ways[0], 0.3)]))
                 continue

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.assignment import UNPAIRED, gainful_columns
-from vision.arrays import Floats, length
+from vision.arrays import Flags, Floats, length
 from vision.bed import Bed
 from vision.compiled import compiled
-from vision.explain.exits import MOUTH_RADII, likeliest_exit
+from vision.explain.exits import JUMP_MM_S, MOUTH_RADII, likeliest_exit
 from vision.explain.onsets import Watch
 from vision.explain.tracklets import FASTEST_MM_S, Tracklet, colour_cost
 from vision.tracking.pieces import Piece
@@ -63,11 +63,7 @@ def link(
     tails = tails.reshape(-1, COLUMNS)
     appearing = np.array([2.0 if each.t[0] < span[0] + 2.5 * step_s else APPEARING_COST for each in tracklets])
     costs = _link_costs(tails, heads, bed.length_mm, bed.width_mm, bed.radius_mm, step_s) - appearing
-    # A glint on a rail, or on a player beyond it, is no ball unless a ball has just rolled there.
-    off_the_bed = bed.inside_by(heads[:, X : Y + 1]).min(axis=1) < -bed.radius_mm - bed.error_mm
-    both_ends = np.stack([heads, tails[first:]])[..., X : Y + 1]
-    off_the_bed &= bed.pocket_distances(both_ends).max(axis=0).min(axis=1) > MOUTH_RADII * bed.radius_mm
-    costs[off_the_bed & (heads[:, T] - tails[:, EARLIEST, None] > FLIGHT_S)] = FORBIDDEN
+    costs[_too_strange(tails, heads, bed)] = FORBIDDEN
     costs[first + np.arange(count), np.arange(count)] = worths - appearing
     endings = [0.0 if source.may_stay else _vanishing_cost(bed, source.piece.mm, np.zeros(2)) for source in sources]
     endings += [_ending_cost(each, bed, span[1] - 2.5 * step_s) for each in tracklets]
@@ -82,6 +78,15 @@ def link(
 
     chains = [Chain(source, onward(following[row])) for row, source in enumerate(sources)]
     return chains + [Chain(None, onward(column)) for column in sorted(set(range(count)) - set(following.tolist()))]
+
+
+def _too_strange(tails: Floats, heads: Floats, bed: Bed) -> Flags:
+    """A glint on a rail, or on a player beyond it, is no ball unless it flies, and a ball was seen just before."""
+    both_ends = np.stack([heads, tails[len(tails) - len(heads) :]])[..., X : Y + 1]
+    off_the_bed = bed.inside_by(both_ends[0]).min(axis=1) < -bed.radius_mm - bed.error_mm
+    off_the_bed &= bed.pocket_distances(both_ends).max(axis=0).min(axis=1) > MOUTH_RADII * bed.radius_mm
+    slow = length(heads[:, VX : VY + 1]) < JUMP_MM_S / 3
+    return np.asarray(off_the_bed & (slow | (heads[:, T] - tails[:, EARLIEST, None] > FLIGHT_S)))
 
 
 def _worth(tracklet: Tracklet, bed: Bed, step_s: float) -> float:

@@ -18,7 +18,9 @@ from vision.explain.gait import (
 )
 from vision.explain.roll import Roll
 from vision.explain.story import Story
+from vision.tracking.glimpses import CLEAN
 
+FEWEST_GLIMPSES = 3  # of a cue ball that hits nothing: a hand that snatches it up gives one or two
 SOFTEST_MM_S = 150.0
 HIDDEN_STROKE_S = 1.0  # from a stroke under a player until the balls roll into view
 TOUCHING_RADII = 2.15  # between centres, to within their error
@@ -87,6 +89,7 @@ def _candidate(story: Story, view_began: float) -> Stroke | None:
         return assemble(story, cue, [cue], unaided[:1], contact_seen=False)
     if (
         cue in free
+        and np.count_nonzero(cue.quality > 0.7 * CLEAN) >= FEWEST_GLIMPSES
         and not is_held(cue)
         and not is_carried(cue)
         and speed > SOFTEST_MM_S

@@ -8,6 +8,7 @@ import pytest
 from tests.vision.explain.made_up import BED, STEP, R, moment, piece, roll, slowing, stroke_of
 from vision.bed import POCKETS
 from vision.explain.endings import find_the_end
+from vision.explain.exits import Exit
 from vision.explain.journeys import journeys
 from vision.explain.linking import Chain, Source, link
 from vision.explain.onsets import Watch
@@ -93,3 +94,10 @@ def test_a_cue_ball_drawn_straight_back_is_still_the_cue_ball():
     cue = slowing("", 1, (1000, 600), np.array([-1, 0]), 400)
     ball = slowing("", 1, (1000 + 3 * R, 600), np.array([1, 0]), 500)
     assert ball_struck([ball, cue], cue, R, STEP) is cue
+
+
+@pytest.mark.parametrize(("clean", "is_stroke"), [(1, False), (8, True)])
+def test_a_cue_ball_snatched_up_near_a_pocket_is_no_scratch(clean, is_stroke):
+    cue = replace(roll("cue", (1, 2000, 500), (1.3, 2500, 40)), after=None, exit=Exit(4, 0.5, 0.0))
+    cue.t, cue.mm, cue.quality = cue.t[:10], cue.mm[:10], np.where(np.arange(10) >= 10 - clean, 0.9, 0.1)
+    assert (stroke_of(cue) is not None) == is_stroke
