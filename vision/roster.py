@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count
 
-from models.looks import LOOKS, POOL_HUES, paint_of
+from models.looks import BALL_SETS, LOOKS, POOL, paint_of
 from models.naming import Appearance, BallNamer, Naming, Palette
 from referee.shots import Rival, bare_name
 from referee.wording import ball_label
@@ -18,7 +18,8 @@ VAGUE = {"solid", "stripe", "unknown"}
 REPEATING = {"snooker": {"red"}, "english": {"red", "yellow"}}
 NAME_DOUBT = 0.2  # another name this likely is worth the referee's checking
 FAINTEST_DOUBT = 0.02  # and this likely, for the lowest ball and the one hit first: players seldom aim wrongly
-TWIN_DOUBT = 0.05  # glare makes a solid look like its stripe, and then the real stripe is given its name
+TWIN_DOUBT = 0.05  # in glare a solid looks like its stripe, and in shade any dark ball like the 8
+OWN_LOOK = 0.5
 SURE_NAME = 0.9
 MOST_NAME_RIVALS = 6
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
@@ -87,7 +88,7 @@ class Roster:
         for name in names:
             matters = name == hit_first or bare_name(name) not in VAGUE
             odds = self._namings[name].odds if name in self._namings and matters else {}
-            if name == hit_first and lowest and paint_of(name) == lowest and not self._looks_solid(lowest):
+            if name == hit_first and lowest and name != lowest and self._may_be_swapped(name, lowest):
                 odds = odds | {lowest: max(odds.get(lowest, 0.0), TWIN_DOUBT)}
             least = FAINTEST_DOUBT if name in (hit_first, lowest) else NAME_DOUBT
             for other, chance in odds.items():
@@ -118,9 +119,14 @@ class Roster:
         self._appearances.update(zip(names, appearances, strict=True))
         return names
 
-    def _looks_solid(self, name: str) -> bool:
-        seen = self._appearances.get(name)
-        return seen is None or sum(seen.odds[LOOKS.index(hue)] for hue in POOL_HUES) > 0.5
+    def _may_be_swapped(self, name: str, lowest: str) -> bool:
+        """Whether the lowest ball has its name only by elimination, and this ball is one that it could pass for."""
+        seen, other = self._appearances.get(lowest), self._appearances.get(name)
+        if seen is None or other is None:
+            return False
+        own_looks = {LOOKS.index(scheme.looks[lowest]) for scheme in BALL_SETS["pool"].values()}
+        alike = paint_of(name) == lowest or seen.odds[POOL].argmax() == other.odds[POOL].argmax()
+        return bool(alike and seen.odds[list(own_looks)].sum() < OWN_LOOK)
 
     def _cue_odds(self, piece: Piece) -> float:
         """On its looks alone."""

@@ -4,18 +4,26 @@ from tests.models.test_naming import seen
 from tests.vision.explain.made_up import piece
 from vision.roster import Roster
 
+RACK = {"1": "yellow", "2": "blue", "3": "red", "4": "purple", "5": "orange", "6": "green", "7": "maroon"}
+RACK |= {"8": "black", "9": "yellow stripe"}
+
 
 @pytest.mark.parametrize(
-    ("look", "doubted"), [("yellow", False), ({"white": 0.6, "yellow stripe": 0.2, "yellow": 0.1}, True)]
+    ("lowest", "look", "hit", "doubted"),
+    [
+        ("1", "yellow", "9", False),
+        ("1", {"white": 0.6, "yellow stripe": 0.2, "yellow": 0.1}, "9", True),
+        ("6", "green", "8", False),
+        ("6", {"black": 0.6, "green": 0.3}, "8", True),
+        ("6", {"black": 0.6, "green": 0.3}, "7", False),
+    ],
 )
-def test_hitting_the_9_first_is_doubted_when_the_1_does_not_look_like_a_solid(look, doubted):
-    looks = ["white", look, "blue", "red", "purple", "orange", "green", "maroon", "black", "yellow stripe"]
+def test_a_wrong_ball_is_doubted_if_it_looks_like_a_lowest_ball_named_by_elimination(lowest, look, hit, doubted):
+    looks = {"cue": "white"} | {name: RACK[name] for name in RACK if name >= lowest} | {lowest: look}
     balls = [piece((100.0 * index, 500)) for index in range(len(looks))]
-    for ball, each in zip(balls, looks, strict=True):
+    for ball, each in zip(balls, looks.values(), strict=True):
         ball.appearance = seen(each)
     roster = Roster("pool", None, 9)
     roster.name_pieces(balls)
-    names = [ball.name for ball in balls]
-    assert names == ["cue", *"123456789"]
-    assert any(rival.renames == {"9": "1", "1": "9"} for rival in roster.rivals(names, "9")) == doubted
-    assert not roster.rivals(names, "1")
+    assert [ball.name for ball in balls] == list(looks)
+    assert any(rival.renames == {hit: lowest, lowest: hit} for rival in roster.rivals(list(looks), hit)) == doubted
