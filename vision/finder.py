@@ -28,7 +28,7 @@ class TableFinder:
     def start_afresh(self) -> None:
         self._next_search_t, self.searches = -np.inf, 0
 
-    def search(self, frame: Frame, known: Calibration | None) -> Calibration | None:
+    def search(self, frame: Frame, known: Calibration | None, view_lost: bool) -> Calibration | None:
         """None if it is not yet time, or the table found is unconvincing. Raises NoTable."""
         earlier, self._thumbnail = self._thumbnail, frame.y[::32, ::32].astype(np.int16).ravel()
         is_cut = earlier.shape == self._thumbnail.shape and np.abs(earlier - self._thumbnail).mean() > CUT_LEVELS
@@ -38,7 +38,8 @@ class TableFinder:
         self.searches += 1
         self._next_search_t = frame.t + min(SEARCH_EVERY_S * self.searches / 4, SLOWEST_SEARCH_S)
         found = calibrate([frame.bgr()], self._spec)
-        if found.doubtful and not self._shows_a_ball(frame, found):
+        # Given corners are taken on trust at first. After that, a picture that doesn't fit them is another view.
+        if found.doubtful and (view_lost if self._spec.corners else not self._shows_a_ball(frame, found)):
             return None
         return known if known and _agree(known, found) else found
 

@@ -25,7 +25,6 @@ GAP_S = 0.5  # missing frames worth telling the operator of
 
 class TableWatcher:
     def __init__(self, settings: WatchSettings, profile: TableProfile | None = None) -> None:
-        self._spec = settings.spec
         try:
             self._surveyor = Surveyor(settings.model, with_pins=settings.balls == "skittles")
         except ModelError as error:
@@ -124,7 +123,7 @@ class TableWatcher:
 
     def _search(self, frame: Frame) -> list[Observation]:
         try:
-            found = self._finder.search(frame, self.calibration)
+            found = self._finder.search(frame, self.calibration, view_lost=self._view is not None)
         except NoTable as refusal:
             self.refusal = str(refusal)
             is_news = self._finder.searches == 1 and self._view is None
@@ -142,7 +141,7 @@ class TableWatcher:
         observations = self._end_play() + observations
         if state == "shifted" and self._view and (moved := self._view.follow(frame)):
             return observations + self._begin(frame, moved, "camera_moved", CAMERA_MOVED)
-        if frame.t - self._unsteady_since > NEW_VIEW_S and self._spec.corners is None:
+        if frame.t - self._unsteady_since > NEW_VIEW_S:
             observations += self._search(frame)
         return observations
 

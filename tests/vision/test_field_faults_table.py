@@ -4,10 +4,14 @@ import pytest
 
 from models.scene import gestures
 from models.scene.aiming import at_goals, pocket_goal, search
+from models.scene.camera import project
 from models.scene.layouts import at
+from models.scene.recording import Recording
+from models.scene.recording import record as record_clip
 from models.scene.samples import club_camera
+from models.scene.table import corners as table_corners
 from models.scene.views import bumped
-from tests.filming import assert_plainly_right, bare_table, filmed, mid_rack, play, potted, rulable
+from tests.filming import NINE_BALL, analysed, assert_plainly_right, bare_table, filmed, mid_rack, play, potted, rulable
 
 LIGHTS = {
     "flicker": lambda script: script.flicker(0.08),
@@ -119,3 +123,16 @@ def test_a_stroke_whose_contact_falls_in_a_cut_is_reviewed(tmp_path):
     assert all(shot["review"] and not shot["ruling"]["foul"] for shot in shots)
     assert {ball for shot in shots for ball in potted(shot)} <= {"1"}
     assert "view_lost" in notices(record)
+
+
+def test_given_corners_are_found_again_after_an_opening_from_another_camera(tmp_path):
+    plain = bare_table()
+    camera, table = plain.script.camera_at(0), plain.table
+    match = mid_rack(camera=club_camera(table, "end", (640, 360)))
+    script = match.script
+    script.switch_camera(camera, 0.7)
+    script.wait(3.0)
+    play(match, "pot")
+    truth = record_clip(script, tmp_path / "clip.mp4", "over", NINE_BALL, Recording(noise=1.0, crf=20))
+    corners = ",".join(f"{value:.0f}" for place in table_corners(table) for value in project(camera, (*place, 0.0)))
+    assert_plainly_right(truth, analysed(tmp_path / "clip.mp4", tmp_path, [*NINE_BALL, f"--corners={corners}"]))

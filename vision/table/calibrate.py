@@ -21,10 +21,9 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
     if min(picture.shape[:2]) < _SMALLEST_PICTURE_PX:
         raise NoTable("The picture is too small to show a table: use a video of at least 640 by 360.")
     if spec.corners is not None:
-        outline, errors_mm = table_at(picture, np.reshape(spec.corners, (4, 2)).astype(float), spec.size_mm)
-        doubtful = False
+        outline, errors_mm, sure = table_at(picture, np.reshape(spec.corners, (4, 2)).astype(float), spec.size_mm)
     elif found := find_table(picture, spec.size_mm):
-        outline, errors_mm, doubtful = found.survey.outline, found.errors_mm, not found.is_sure
+        outline, errors_mm, sure = found.survey.outline, found.errors_mm, found.is_sure
     else:
         raise NoTable("No table was found in the picture: bring all four cushions into view, or give --corners.")
     pose = fit_pose(outline.lens.straighten(outline.corners_px), spec.size_mm, NOSE_HEIGHT_MM)
@@ -37,7 +36,7 @@ def calibrate(pictures: Sequence[Picture], spec: TableSpec) -> Calibration:
         projection=pose.projection.tolist(),
         errors_mm=errors_mm.round(1).tolist(),
         size_known=spec.table is not None,
-        doubtful=doubtful,
+        doubtful=not sure,
     )
     return _headed(calibration, spec.head)
 

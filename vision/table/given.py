@@ -24,22 +24,25 @@ _WRONG_WAY_ROUND = 20.0  # cost by which a pose must be better to show that a lo
 _MOST_SQUASH, _MOST_SKEW = 0.75, 0.6  # natural log, and cosine: no camera or stretched picture gives more
 
 
-def table_at(picture: Picture, corners_px: Floats, size_mm: tuple[float, float]) -> tuple[Outline, Floats]:
-    """The outline, and how far each side may be off. A side that the picture puts elsewhere stays as it was given."""
+def table_at(picture: Picture, corners_px: Floats, size_mm: tuple[float, float]) -> tuple[Outline, Floats, bool]:
+    """The outline, how far each side may be off, and whether the picture bears out all four.
+
+    A side that the picture puts elsewhere stays as it was given.
+    """
     size_wh = picture.shape[1], picture.shape[0]
     given = _checked(Outline(clockwise(corners_px), Lens.centred(size_wh), size_mm), size_wh)
     doubt_mm = _CLICK_DOUBT_MM + _CLICK_DOUBT_PX * given.pixel_mm
     found = _surveyed_near(picture, given, doubt_mm)
     if found is None:
-        return given, unseen_errors_mm(given)
+        return given, unseen_errors_mm(given), False
     agreed = _agreeing(given, found.outline, doubt_mm)
     if agreed.all():
-        return found.outline, found.errors_mm
+        return found.outline, found.errors_mm, True
     if found.edge_shares.mean() < _LEAST_EDGE:
-        return given, unseen_errors_mm(given)
+        return given, unseen_errors_mm(given), False
     given = replace(given, lens=found.outline.lens)
     noses = [(found.outline if agreed[side] else given).points(side, 0.0) for side in range(4)]
-    return fitted(given, noses, size_wh)[0], np.where(agreed, found.errors_mm, unseen_errors_mm(given))
+    return fitted(given, noses, size_wh)[0], np.where(agreed, found.errors_mm, unseen_errors_mm(given)), False
 
 
 def _surveyed_near(picture: Picture, given: Outline, doubt_mm: Floats) -> Survey | None:

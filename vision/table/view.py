@@ -25,6 +25,7 @@ _STILL_SHARE = 0.3  # of the probes, in place: a player hides less than the rest
 _STILL_SIDE = 0.2  # and of those on each of three sides, which pins the camera down
 _STRAY_SHARE = 0.2  # slipped probes for each one in place: shadows move a few
 _MOVED_SHARE = 0.45  # of the probes, agreeing on a movement: another camera's view gives fewer
+_FEWEST_MOVED = 16  # probes, of 56: fewer can agree by chance, as when the first picture was poor
 _FAR_STEPS = 12  # after a larger movement, three sides no longer tell where the fourth is
 _FADED = 0.6  # of the usual contrast, at the same exposure: a dissolve
 _WHITE, _CLIPPED_SHARE = 230, 0.1  # grey level, and share of the samples: a flash takes contrast away too
@@ -119,7 +120,8 @@ class ViewCheck:
         return bool(held >= sides and counts.sum() >= max(share * self._side_counts.sum(), 1))
 
     def _explains(self, movement: Movement) -> bool:
-        return self._pinned(movement.agreeing, _MOVED_SHARE, 4 if abs(movement.slips).max() > _FAR_STEPS else 3)
+        sides = 4 if abs(movement.slips).max() > _FAR_STEPS else 3
+        return bool(movement.agreeing.sum() >= _FEWEST_MOVED) and self._pinned(movement.agreeing, _MOVED_SHARE, sides)
 
     def _judged(self, movement: Movement, still: Flags) -> View:
         if self._explains(movement) and abs(movement.slips[movement.agreeing]).max() > _SLIPPED_STEPS:
