@@ -6,6 +6,19 @@ from tests.service.web.playing import fits_the_screen, in_dialog, match_state, p
 from tests.service.web.shot_camera import ONE_SHOT, TRUTH
 from tests.serving import enter, hit, start_match
 
+# Moves the slider to each frame in one go, as a drag does, and counts the seeks that began during another.
+DRAG = """(slider, frames) => {
+  const video = document.querySelector("video");
+  const { get, set } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "currentTime");
+  let overlaps = 0;
+  Object.defineProperty(video, "currentTime", { get, set: (t) => { overlaps += video.seeking; set.call(video, t); } });
+  for (const frame of frames) {
+    slider.value = frame;
+    slider.dispatchEvent(new Event("input"));
+  }
+  return overlaps;
+}"""
+
 
 def drop_in(page, path):
     page.get_by_label("Choose a video").set_input_files(path)
@@ -34,6 +47,9 @@ def test_a_video_is_dropped_in_stepped_through_corrected_and_exported(api, visit
     expect(slider).to_have_value(str(contact + 1))
     expect(still).to_be_visible()
     assert abs(float(still.get_attribute("src").split("t=")[-1]) - seconds - 1 / 30) < 0.002
+
+    assert slider.evaluate(DRAG, [5, 6, 5, contact + 1]) == 0
+    page.wait_for_function(f"() => Math.floor(document.querySelector('video').currentTime * 30) === {contact + 1}")
 
     press(page, "Zoom")
     expect(page.locator(".stage.zoomed")).to_be_visible()

@@ -6,6 +6,7 @@ import { pixelBox } from "../lib/picture.js";
 import { button, checkbox, choices, toast } from "../lib/ui.js";
 import { eventText } from "../lib/words.js";
 import { shotDrawing } from "./drawing.js";
+import { seeker } from "./seeker.js";
 import { zoomer } from "./zoom.js";
 
 const RATES = [
@@ -23,6 +24,7 @@ const chosen = { rate: "1", paths: true, contacts: true };
 export function shotPlayer(matchId, shot, clip) {
   const { frames, size_wh: size } = clip;
   const video = h("video", { src: apiUrl(clip.url), playsinline: true, preload: "auto" });
+  const seekVideo = seeker(video);
   const still = h("img", { alt: "The exact frame", hidden: true, draggable: "false" });
   const drawing = shotDrawing(shot, size[0]);
   const inner = h(
@@ -67,7 +69,7 @@ export function shotPlayer(matchId, shot, clip) {
   function goTo(next) {
     video.pause();
     mark(Math.min(Math.max(next, 0), frames.length - 1));
-    video.currentTime = frames[index] - clip.start + INSIDE_S;
+    seekVideo(frames[index] - clip.start + INSIDE_S);
     still.hidden = true;
     clearTimeout(timer);
     timer = setTimeout(() => frame.isConnected && fetchStill(), SETTLE_MS);
@@ -81,7 +83,7 @@ export function shotPlayer(matchId, shot, clip) {
   function toggle() {
     if (!video.paused) return goTo(index);
     still.hidden = true;
-    if (index === frames.length - 1) video.currentTime = 0;
+    if (index === frames.length - 1) seekVideo(0);
     // Pausing before play has begun rejects the promise, and is no fault.
     video
       .play()
