@@ -21,8 +21,8 @@ from vision.video import Frame
 
 REMUXED_CODECS = ("h264", "hevc")
 REORDER_S = 1.0  # no camera shows a picture this long after decoding it
-WAITING_PACKETS = 600  # ten seconds of a stalled disk
-WAITING_FRAMES = 12  # decoded pictures are large
+MOST_WAITING = 600  # pictures: ten seconds of a stalled disk
+WAITING_BYTES = 128_000_000  # of decoded pictures, which come in a burst after the watcher has been busy
 RETRY_S = 5.0  # retention makes room this often
 
 
@@ -64,13 +64,14 @@ class Recorder:
     def add_packet(self, t: float, packet: "av.Packet[av.VideoStream]") -> None:
         if not self._copying.is_set():
             return
-        if self._jobs.qsize() < WAITING_PACKETS:
+        if self._jobs.qsize() < MOST_WAITING:
             self._jobs.put(partial(self._write_packet, t, bytes(packet), packet.is_keyframe))
-        elif self._jobs.qsize() == WAITING_PACKETS:
+        elif self._jobs.qsize() == MOST_WAITING:
             self._jobs.put(self._close)  # a picture is lost, so start again at a key frame
 
     def add_frame(self, t: float, frame: Frame) -> None:
-        if self.mode == "encoded" and self._jobs.qsize() < WAITING_FRAMES:
+        room = min(WAITING_BYTES // (frame.y.size + frame.u.size + frame.v.size), MOST_WAITING)
+        if self.mode == "encoded" and self._jobs.qsize() < room:
             self._jobs.put(partial(self._write_frame, t, frame))
 
     def _work(self) -> None:

@@ -43,9 +43,17 @@ def picture(response):
 
 def check_replay_is_exact(api, size_wh):
     """A shot's clip and its single frames are the same pictures, on the shot's own clock."""
-    start = time.time() - api.ok("GET", "/matches/1")["started"] + 1
+    began = api.ok("GET", "/matches/1")["started"]
+
+    def recorded_after(t):
+        """A frame's own time. A starved machine's camera may send none at a moment chosen beforehand."""
+        reply = api.get("/matches/1/frame.jpg", params={"t": time.time() - began - 0.5})
+        return reply.is_success and float(reply.headers["Frame-Time"]) > t and float(reply.headers["Frame-Time"])
+
+    soon = time.time() - began + 1
+    start = eventually(lambda: recorded_after(soon)) - 0.01
     n = enter(api, hit("1") | {"start": start, "end": start + 0.5})["n"]
-    eventually(lambda: api.get("/matches/1/frame.jpg", params={"t": start + 2.5}).is_success)
+    eventually(lambda: recorded_after(start + 1.5))
     clip = api.ok("GET", f"/matches/1/shots/{n}/clip")
     assert clip["start"] < start < clip["end"] and clip["size_wh"] == size_wh
     with av.open(io.BytesIO(api.get(api.url + clip["url"]).content)) as video:

@@ -7,7 +7,8 @@ from service.live.camera.recorder import Recorder
 from service.live.errors import NotFound
 from service.live.recording.footage import RecordedFootage
 from service.live.recording.segments import segments
-from tests.tiny_videos import number_of, write_video
+from tests.tiny_videos import number_of, numbered, write_video
+from vision.video import Frame
 
 ORIGIN = 1_800_000_000.0
 STEP_S = 0.2  # slow, so that a few pictures fill a segment
@@ -43,6 +44,17 @@ def test_a_clip_across_two_segments_holds_every_frame_at_its_own_time(tmp_path, 
     assert set(range(136, 175)) <= set(numbers)
     for number in (0, 1, *range(145, 155), PICTURES - 1):
         assert number_of(footage.frame_at(number * STEP_S + STEP_S / 2).bgr()) == number
+
+
+def test_pictures_that_come_in_a_burst_are_all_recorded(tmp_path):
+    frames = [Frame.from_bgr(numbered(number), number / 30) for number in range(PICTURES)]
+    recorder = Recorder(tmp_path / "recording", 0)
+    recorder.connected(None)
+    for frame in frames:
+        recorder.add_frame(ORIGIN + frame.t, frame)
+    recorder.disconnected()
+    cut = RecordedFootage(tmp_path / "recording", ORIGIN).cut(0, frames[-1].t + 1, tmp_path / "clip.mp4")
+    assert cut.frames == pytest.approx([frame.t for frame in frames], abs=0.001)
 
 
 def test_a_segment_that_a_power_cut_ended_is_read_as_far_as_it_goes(tmp_path):
