@@ -64,9 +64,8 @@ class Play:
         balls = [
             ball_at(piece.name, piece.mm, self.calibration, self._roster) for piece in pieces if piece.kind == "ball"
         ]
-        return Layout(
-            self.t, tuple(balls), tuple(pin_at(piece) for piece in pieces if piece.kind != "ball"), not self.is_idle
-        )
+        pins = [pin_at(piece) for piece in pieces if piece.kind != "ball" and piece.name]
+        return Layout(self.t, tuple(balls), tuple(pins), not self.is_idle)
 
     def correct_name(self, px: tuple[float, float], name: str) -> None:
         balls = [piece for piece in self.tracker.pieces if piece.appearance]

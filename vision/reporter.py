@@ -18,7 +18,7 @@ from vision.explain.assembly import Stroke
 from vision.explain.doubts import doubts_about
 from vision.explain.events import Narrator, in_order, stamp
 from vision.explain.gait import HELD_S, is_held
-from vision.explain.pins import PinChange, fellings, follow_pins
+from vision.explain.pins import PinChange, fellings, follow_pins, shifted_pins
 from vision.explain.roll import Roll
 from vision.explain.story import Story
 from vision.explain.strokes import find_stroke
@@ -56,11 +56,12 @@ class Report:
 
     def __init__(self, recording: Recording, story: Story, calibration: Calibration, roster: Roster) -> None:
         self._recording, self._story, self._calibration, self._roster = recording, story, calibration, roster
-        self._pins, pin_changes = follow_pins(recording)
-        self.pieces = story.balls_after + self._pins + [change.after for change in pin_changes if change.after]
+        pins, pin_changes = follow_pins(recording)
+        self.pieces = story.balls_after + pins + [change.after for change in pin_changes if change.after]
         stroke = find_stroke(story, recording.view_began)
         self._struck = stroke.rolls if stroke else []
-        self._felled = fellings(pin_changes, self._struck, story.bed.radius_mm)
+        self._felled = fellings(pin_changes + shifted_pins(recording, pins), self._struck, story.bed.radius_mm)
+        self._pins = [pin for pin in pins if pin.name and all(pin is not f.change.after for f in self._felled)]
         others = [roll for roll in story.rolls if roll not in self._struck and self._is_known(roll)]
         self._handled = [roll for roll in others if roll.shift_radii > HANDLED_RADII]
         self._unmoved = story.resting + [roll.after for roll in others if roll.after and roll not in self._handled]

@@ -6,7 +6,9 @@ import numpy as np
 
 from referee.shots import bare_name
 from vision.arrays import distance, length
+from vision.explain.onsets import watches
 from vision.explain.roll import Roll
+from vision.explain.story import NUDGE_RADII
 from vision.tracking.pieces import INTACT, SAME, Piece
 from vision.tracking.recording import Recording
 
@@ -44,7 +46,8 @@ def follow_pins(recording: Recording) -> tuple[list[Piece], list[PinChange]]:
         again = next((other for other in near if intact or other.kind == pin.kind), None)
         if again:
             found.remove(again)
-            unchanged.append(replace(again, name=pin.name, kind=pin.kind, trusted=pin.trusted or again.trusted))
+            trusted = bool(pin.name) and (pin.trusted or again.trusted)  # one pin too many is a shadow
+            unchanged.append(replace(again, name=pin.name, kind=pin.kind, trusted=trusted))
         elif intact or not (pin in recording.left_at or any(other.trusted for other in near)):
             unchanged += [pin] * pin.trusted
         elif pin.trusted:
@@ -68,6 +71,18 @@ def follow_pins(recording: Recording) -> tuple[list[Piece], list[PinChange]]:
             changes += [PinChange(None, replace(pin, name=name), now)] * pin.novel
             unchanged += [replace(pin, name=name)] * (not pin.novel)
     return unchanged, changes
+
+
+def shifted_pins(recording: Recording, unchanged: list[Piece]) -> list[PinChange]:
+    """Those that seem to stand, but not quite as before. So does one that falls straight away from the camera."""
+    standing = {pin.name: pin for pin in unchanged if pin.kind == "pin" and pin.trusted}
+    if not standing:
+        return []
+    return [
+        PinChange(pin, standing[pin.name], recording.left_at.get(pin, watch.still_t))
+        for pin, watch in watches(recording.pieces, recording.left_at, recording.moments).items()
+        if pin.kind == "pin" and pin.name in standing and (pin in recording.left_at or watch.shift_radii > NUDGE_RADII)
+    ]
 
 
 def pin_names(colour: str) -> list[str]:
