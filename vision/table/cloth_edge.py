@@ -75,19 +75,21 @@ def _search_side(
         for column in chosen
     ]
     in_view = np.take_along_axis(strip.seen, columns, 1).mean(axis=0) > 0.5
-    if (nose := _nose_at_the_border(strip, in_view, *profiles[1:])) is not None:
+    if (nose := _nose_at_the_border(strip, dark_mm, in_view, *profiles[1:])) is not None:
         behind = rough.points(side, strip.out_mm[columns[:, nose]] + CUSHION_MM)
         return [behind, *edges], _CROPPED_EVIDENCE * float(np.tanh(profiles[2][nose] / _CLEAR_NOSE))
     return edges, float(evidence[best])
 
 
-def _nose_at_the_border(strip: Strip, in_view: Flags, likeness: Floats, brightening: Floats) -> int | None:
+def _nose_at_the_border(strip: Strip, dark_mm: float, in_view: Flags, likeness: Floats, brightening: Floats) -> int | None:
     """The nose's column, if the picture ends on the cushion and so shows no edge."""
     if in_view[-1] or not in_view[0]:
         return None
     border = int(np.argmin(in_view))
     first = max(border - strip.columns(CUSHION_MM) - strip.gap, 0)
     nose = first + int(np.argmax(brightening[first:border]))
+    if np.count_nonzero(likeness[:nose] < _CROPPED_LIKENESS) > strip.columns(dark_mm + CUSHION_MM / 2):
+        return None  # that is a rail, and no shadow: the floor beyond it is the cloth's colour
     return nose if likeness[nose:border].min() > _CROPPED_LIKENESS and brightening[nose] > _CLEAR_NOSE / 3 else None
 
 

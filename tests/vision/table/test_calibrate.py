@@ -91,6 +91,16 @@ def test_finds_a_table_framed_so_tightly_that_no_rail_shows():
     assert misses(corners_px - (left, top), calibration.corners_px).max() < 1.5
 
 
+@pytest.mark.parametrize("cloth", [GREEN, GREY])
+def test_a_strip_of_cloth_coloured_floor_at_the_border_is_no_cushion(cloth):
+    camera = framing(NINE_FOOT, (1270.0, 630.0, 2200.0), (0.0, 1.0, 0.0), SIZE, 0.8)
+    picture, corners_px = picture_of(camera, cloth).copy(), nose_corners(camera)
+    nose, px_per_mm = corners_px[:, 1].max(), np.ptp(corners_px[:, 0]) / NINE_FOOT.length
+    rail, floor, border = (round(nose + mm * px_per_mm) for mm in (50, 140, 180))
+    picture[rail:floor], picture[floor:] = 12, picture[SIZE[1] // 2, SIZE[0] // 2]
+    assert worst_mm(calibrate([picture[:border]], SPEC), camera) < 5
+
+
 def test_of_three_pictures_one_may_be_a_flash():
     picture = picture_of(overhead())
     assert calibrate([picture, picture, np.full_like(picture, 255)], SPEC) == calibration_of(overhead())
