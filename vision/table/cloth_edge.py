@@ -81,7 +81,9 @@ def _search_side(
     return edges, float(evidence[best])
 
 
-def _nose_at_the_border(strip: Strip, dark_mm: float, in_view: Flags, likeness: Floats, brightening: Floats) -> int | None:
+def _nose_at_the_border(
+    strip: Strip, dark_mm: float, in_view: Flags, likeness: Floats, brightening: Floats
+) -> int | None:
     """The nose's column, if the picture ends on the cushion and so shows no edge."""
     if in_view[-1] or not in_view[0]:
         return None
