@@ -12,6 +12,7 @@ from vision.explain.first_contact import Contender, weigh_first_contact
 from vision.table import Calibration
 from vision.tracks.following import TrackSet
 from vision.tracks.motion import TELLING_BLOBS, is_held, is_the_bridge, runs_free
+from vision.tracks.players import was_put_down
 from vision.tracks.track import Track
 
 AT_REST_RADII = 0.1  # with less than this to go, a ball has stopped
@@ -84,7 +85,7 @@ def _grown(scene: TrackSet, cue: Track | None, tracks: list[Track], hits: list[H
         if hit:
             hits.append(replace(hit, t=max(hit.t, hits[0].t + 1e-3)) if hits else hit)
             tracks.append(track)
-        elif _belongs(track, tracks, radius):
+        elif _belongs(track, tracks, scene):
             tracks.append(track)
     return tracks, hits
 
@@ -93,10 +94,12 @@ def _end(tracks: list[Track], radius_mm: float) -> float:
     return max(track.stop(AT_REST_RADII * radius_mm) for track in tracks)
 
 
-def _belongs(track: Track, tracks: list[Track], radius_mm: float) -> bool:
+def _belongs(track: Track, tracks: list[Track], scene: TrackSet) -> bool:
     """Whether a ball that moved for no cause seen did so during the stroke, and by no hand."""
-    during = tracks[0].start - 0.15 < track.start < _end(tracks, radius_mm)
-    return during and (runs_free(track, radius_mm) or (track.before is not None and not is_held(track)))
+    radius = scene.bed.radius_mm
+    if not tracks[0].start - 0.15 < track.start < _end(tracks, radius):
+        return False
+    return runs_free(track, radius) or not (is_held(track) if track.before else was_put_down(scene.episode, track))
 
 
 def _hit_unseen(stroke: StrokeHypothesis, first_t: float) -> bool:

@@ -52,7 +52,7 @@ def _along_one_side(track: Track, gaps: Floats, side: int, bed: Bed) -> list[Bou
         elif gap - values[nearest] > least and np.median(gaps[index : index + 5]) - values[nearest] > least:
             t, closest = _turning_point(track.t, gaps, nearest)
             rebound = float(gaps[nearest:].max()) - values[nearest]
-            if track.after and rebound < 2 * least:
+            if track.after and rebound < bed.radius_mm and values[-1] - values[nearest] < 2 * least:
                 break
             if closest < NEAR_RADII * bed.radius_mm + 2 * error:
                 sure = max(chance_below(rebound / least - 1), chance_below(-closest / error))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats, Indices, length
+from vision.arrays import Floats, Indices, distance, length
 from vision.explain.layouts import is_listed
 from vision.observe.episode import Episode
 from vision.tracks.players import hidden
@@ -43,6 +43,7 @@ def _birth(episode: Episode, mm: Floats, places: Floats, indices: Indices) -> in
     there = np.unique(indices[ranges < STANDING_RADII])
     lasting = there[np.arange(len(there), 0, -1) > SEEN_SHARE * (len(moments) - there)]
     first = int(lasting[0]) if len(lasting) > 1 else 0
-    if not first or (ranges[indices == first - 1] < CLEAR_RADII).any():
+    resting = [distance(piece.mm, mm) / radius for piece in episode.pieces]  # these made no blobs
+    if not first or min([*ranges[indices == first - 1], *resting], default=np.inf) < CLEAR_RADII:
         return 0
     return 0 if hidden(episode, moments[first - 1], mm[None])[0] else first

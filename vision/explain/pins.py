@@ -6,8 +6,9 @@ import numpy as np
 
 from referee.shots import bare_name
 from vision.arrays import distance, length
+from vision.bed import Bed
 from vision.observe.episode import Episode
-from vision.observe.pieces import INTACT, SAME, Piece
+from vision.observe.pieces import INTACT, PLAIN_SCORE, SAME, Piece
 from vision.tracks.following import NUDGE_RADII
 from vision.tracks.onsets import place_histories
 from vision.tracks.track import Track
@@ -42,6 +43,7 @@ def follow_pins(episode: Episode) -> tuple[list[Piece], list[PinChange]]:
         if after := _where_it_went(pin, found):
             found.remove(after)
         changes.append(PinChange(pin, after and replace(after, name=pin.name), episode.left_at.get(pin, pin.intact_t)))
+    unchanged = [replace(pin, name="", trusted=False) if _is_outdone(pin, found) else pin for pin in unchanged]
     taken = [pin.name for pin in unchanged] + [change.after.name for change in changes if change.after]
     for pin in _newcomers(found, taken):
         if pin.novel:
@@ -64,7 +66,8 @@ def _compare_looks(episode: Episode) -> tuple[list[Piece], list[Piece], list[Pie
             found.remove(again)
             unchanged.append(_seen_again(pin, again))
         elif pin.trusted:
-            is_disturbed = not intact and (left or any(other.trusted for other in near))
+            lying = any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
+            is_disturbed = not intact and (left or lying or any(other.trusted for other in near))
             (disturbed if is_disturbed else unchanged).append(pin)
     return unchanged, disturbed, found
 
@@ -85,6 +88,16 @@ def _where_it_went(pin: Piece, found: list[Piece]) -> Piece | None:
     )
 
 
+def _is_outdone(pin: Piece, found: list[Piece]) -> bool:
+    """Whether it is a doubtful pin with the name of one that has plainly just fallen."""
+    return pin.score < PLAIN_SCORE and any(_is_fallen(pin, new) and new.name == pin.name for new in found)
+
+
+def _is_fallen(pin: Piece, new: Piece) -> bool:
+    """Whether the detection is plainly of a pin of this colour, which has just fallen."""
+    return new.kind == "fallen_pin" and new.novel and new.score > PLAIN_SCORE and new.name == bare_name(pin.name)
+
+
 def _newcomers(found: list[Piece], taken: list[str]) -> list[Piece]:
     """Those for which the set still has a name."""
     named: list[Piece] = []
@@ -103,8 +116,15 @@ def shifted_pins(episode: Episode, unchanged: list[Piece]) -> list[PinChange]:
     return [
         PinChange(pin, standing[pin.name], episode.left_at.get(pin, history.still_t))
         for pin, history in place_histories(episode.pieces, episode.left_at, episode.moments).items()
-        if pin.kind == "pin" and pin.name in standing and (pin in episode.left_at or history.shift_radii > NUDGE_RADII)
+        if pin.kind == "pin"
+        and pin.name in standing
+        and (pin in episode.left_at or _has_shifted(pin, standing[pin.name], history.shift_radii, episode.bed))
     ]
+
+
+def _has_shifted(before: Piece, after: Piece, shift_radii: float, bed: Bed) -> bool:
+    """By the detector too, since the pixels can seem to shift where a ball has left a smear."""
+    return min(shift_radii, distance(before.mm, after.mm) / bed.radius_mm) > NUDGE_RADII
 
 
 def numbered_pins(pieces: list[Piece]) -> list[Piece]:

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats, chance_of, length
+from vision.arrays import Floats, chance_of, distance, length
 from vision.explain.assembly import StrokeHypothesis, assemble
 from vision.explain.contacts import TOUCHING_RADII, Hit, clearance, hit_on
 from vision.table import is_racked
 from vision.tracks.following import TrackSet
 from vision.tracks.motion import HELD_S, braking, coasts, is_held, is_the_bridge, runs_free
-from vision.tracks.players import HAND_SHARES, escorted_s, hand_share, shaft_radii
-from vision.tracks.track import Track
+from vision.tracks.players import HAND_SHARES, address_share, escorted_s, hand_share, shaft_radii
+from vision.tracks.track import DEPARTURE_RADII, Track
 
 SHAFT_RADII = (1.0, 3.0, 5.0)  # of shaft in line with the ball: as of a knuckle, of a finger at most, and of a cue
 ESCORT_S = (0.1, 0.4)  # see `escorted_s`: from a follow-through to a push
 BRAKING = (1.2, 2.5)  # see `braking`: from a slow patch of cloth to a hand or a shaft that stops
+ADDRESS_SHARES = (0.1, 0.4)  # see `address_share`: nine handlings in ten show less, and four strokes in five more
+ADDRESSED = 4.0
 BY_CUE = (3.5, 4.5)  # a shaft shows before nine strokes in ten, and few handlings
 BY_HAND = -4.0  # something was on the ball, and no shaft
 BY_NOTHING = -0.5  # neither shows: more often a thin cue than a hand of the cloth's colour
@@ -102,17 +104,24 @@ def _from_the_cue_ball(scene: TrackSet, cue: Track, objects: list[Track]) -> tup
     radius, stroke = scene.bed.radius_mm, _with_what_it_reached(scene, cue, objects)
     struck = [contender.track for contender in stroke.contenders]
     log_odds = _driver(scene, cue, stroke.hits[0].mm if struck and stroke.hits[0].t < cue.t[1] else cue.mm[1])
-    if coasts(cue, radius):
-        log_odds += COASTS
-    elif not struck:
-        log_odds += NEVER_COASTS
+    log_odds += COASTS * coasts(cue, radius)
     if not struck:
-        log_odds += _kept_in_hand(scene, cue)
+        log_odds += _played_as_a_stroke(scene, cue) + _kept_in_hand(scene, cue)
     if any(runs_free(hit.struck, radius) for hit in stroke.hits):
         log_odds += SENDS
     elif not all(map(is_held, struck)):
         log_odds += NUDGES
     return stroke, log_odds + IMPOSSIBLE * _others_were_rolling(cue, objects, radius)
+
+
+def _played_as_a_stroke(scene: TrackSet, cue: Track) -> float:
+    """For a ball that hit nothing: a player took aim along its line, and it rolled clear if it went far enough to."""
+    radius = scene.bed.radius_mm
+    if cue.reach_mm < radius:  # a player who only aims can make it seem to stir
+        return NEVER_COASTS
+    stuck = cue.reach_mm > DEPARTURE_RADII * radius and not coasts(cue, radius)
+    aimed = 0.0 if is_held(cue) else address_share(scene.episode, cue)  # an arm that rolls it lies behind it too
+    return float(np.interp(aimed, ADDRESS_SHARES, (0, ADDRESSED))) + NEVER_COASTS * stuck
 
 
 def _kept_in_hand(scene: TrackSet, cue: Track) -> float:
@@ -186,7 +195,9 @@ def _from_an_object_ball(scene: TrackSet, objects: list[Track]) -> Iterator[tupl
     """The cue ball was not seen, or not known for what it is. A ball that sets off untouched was hit by another."""
     radius = scene.bed.radius_mm
     sent = [track for track in objects if track.before and runs_free(track, radius) and not is_held(track)]
-    if sent and not any(piece.name == "cue" and piece.intact_t >= scene.episode.t for piece in scene.resting):
+    standing = [piece for piece in scene.resting if piece.name == "cue" and piece.intact_t >= scene.episode.t]
+    # A cue ball that is played full into a ball beside it can stay where it was.
+    if sent and all(distance(cue.mm, sent[0].mm[0]) < DEPARTURE_RADII * radius for cue in standing):
         scattered = _scattered_with(sent[0], sent, radius)
         log_odds = _driver(scene, sent[0], sent[0].mm[1], by_nothing=NUDGES) + NUDGES * scattered
         yield assemble(scene, None, sent[:1], [], contact_seen=False), log_odds

@@ -10,7 +10,9 @@ import numpy as np
 
 from models.naming import likeness
 from vision.arrays import Floats, length
+from vision.observe.blobs import CLEAN
 from vision.observe.pieces import Piece
+from vision.tracks.motion import KNUCKLE_BLOBS
 from vision.tracks.onsets import PlaceHistory
 from vision.tracks.tracklets import Tracklet, colour_cost, joined
 
@@ -37,7 +39,8 @@ class Chain:
     @property
     def is_spare(self) -> bool:
         """Whether it is a ball more than there were, unless it is one that has vanished."""
-        return bool(self.source is None and self.blobs.found and self.blobs.found.trusted)
+        found, clean = self.blobs.found, np.count_nonzero(self.blobs.quality > CLEAN)
+        return self.source is None and (found.trusted if found else bool(clean >= KNUCKLE_BLOBS))
 
     @cached_property
     def path(self) -> tuple[Floats, Floats]:
@@ -56,7 +59,7 @@ def uncrossed(chains: list[Chain], ending: Callable[[Chain], float], radius_mm: 
     def crossing(a: Chain, b: Chain) -> tuple[float, float]:
         """What the exchange would save, and its time."""
         saved = _unlike(a, a) + _unlike(b, b) - _unlike(a, b) - _unlike(b, a)
-        saved += sum(ending(lost) for lost, new in ((a, b), (b, a)) if lost.source and new.is_spare)
+        saved += sum(ending(lost) - ending(new) for lost, new in ((a, b), (b, a)) if lost.source and new.is_spare)
         radii, t = _meeting(a, b, radius_mm) if saved > -CROSSING_COSTS[0] else (math.inf, 0.0)
         return saved - float(np.interp(radii, MEETING_RADII, costs)), t
 

@@ -10,29 +10,26 @@ from vision.observe.episode import Episode
 from vision.tracks.exits import JUMP_MM_S, MOUTH_RADII, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
 from vision.tracks.linking import LAST_STEPS, LOST_COST
 from vision.tracks.motion import TELLING_BLOBS, is_held
-from vision.tracks.players import HIDING_RADII, is_hidden
+from vision.tracks.players import HIDING_RADII, is_hidden, was_put_down
 from vision.tracks.track import PLAIN, Track
 
-JAWS_RADII = 1.3  # a ball seen this deep in a pocket, and not detected, is on its way down
 POCKET_DEPTH_RADII = 4.2  # behind the nose line
 FLIGHT_ERROR = 0.35  # of its velocity: a ball in the air keeps its course
 SPOT_RADII = 0.5  # no ball that was struck comes back this near by itself
 RATTLE_S = 0.3
-FETCHED_S = 1.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
+FETCHED_S = 2.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 
 
-def split_at_a_pocket(track: Track, bed: Bed) -> list[Track]:
-    """Two tracks, if it went unseen into a pocket and was put back: elsewhere, or on the very spot that it left."""
+def split_at_a_pocket(track: Track, episode: Episode) -> list[Track]:
+    """Two tracks, if it went unseen into a pocket and a hand put it back: elsewhere, or on the spot that it left."""
+    bed = episode.bed
     good = np.union1d([0], np.flatnonzero((track.quality > PLAIN) & bed.holds(track.mm)))
     far_mm, is_spotted = HIDING_RADII * bed.radius_mm, track.shift_radii < SPOT_RADII and not is_held(track)
     for pause in np.flatnonzero(np.diff(track.t[good]) > FETCHED_S).tolist():
         potted, back = replace(track.part(slice(good[pause] + 1)), after=None), track.part(slice(good[pause + 1], None))
         way = pocket_exit(bed, potted.mm[-1], potted.final_velocity())
-        # A ball that is hard to see against the cloth can go unseen for a while, but it is still rolling afterwards.
-        rolls_on = length(track.mm[good[pause + 1 :]] - track.mm[-1]).max() > far_mm
-        in_time = back.start - potted.t[-1] > FETCHED_S * (1 + 2 * rolls_on)
         dropped = way.cost < PLAIN_EXIT_COST and bed.pocket_distances(back.mm[0])[way.pocket] > far_mm
-        if in_time and (dropped or is_spotted):
+        if (dropped or is_spotted) and was_put_down(episode, back):
             put_back = Track(None, track.after, back.t, back.mm, back.quality, crowded=1.0)
             return [replace(potted, exit=way) if dropped else potted, put_back]
     return [track]
@@ -57,9 +54,9 @@ def ended(track: Track, episode: Episode, step_s: float) -> Track:
 
 
 def _is_still_in_view(track: Track, episode: Episode, step_s: float) -> bool:
-    """As a blob on the bed, though the detector missed it."""
+    """As a blob on the bed, though the detector missed it. One that drops can leave a smear in the pocket's mouth."""
     bed, last = episode.bed, track.mm[-1]
-    on_the_bed = bed.holds(last) and bed.pocket_distances(last).min() > JAWS_RADII * bed.radius_mm
+    on_the_bed = bed.holds(last) and bed.pocket_distances(last).min() > MOUTH_RADII * bed.radius_mm
     seen = track.quality[-TELLING_BLOBS:].max() > (0 if episode.cut_short else PLAIN)
     return bool(on_the_bed and seen and track.t[-1] > episode.t - LAST_STEPS * step_s)
 

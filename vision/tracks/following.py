@@ -16,7 +16,7 @@ from vision.table import is_racked
 from vision.tracks.chains import Departure
 from vision.tracks.exits import PLAIN_EXIT_COST
 from vision.tracks.linking import link
-from vision.tracks.motion import KNUCKLE_BLOBS, runs_free
+from vision.tracks.motion import FREE_RUN_RADII, KNUCKLE_BLOBS, runs_free
 from vision.tracks.onsets import UNCROWDED, PlaceHistory, place_histories
 from vision.tracks.players import is_hidden
 from vision.tracks.starts import tracks_of
@@ -81,6 +81,7 @@ def follow(episode: Episode) -> TrackSet:
     tracklets = build_tracklets(moments, [piece for piece in unclaimed if piece not in uncovered], bed.radius_mm)
     chains = link(departures, tracklets, bed, (episode.view_began, episode.t), step_s)
     tracks = [track for chain in chains for track in tracks_of(chain, episode, step_s) if _is_real(track, bed)]
+    tracks = [track for track in tracks if not any(_is_shadow_of(track, other, bed) for other in tracks)]
     resting, moved = _sorted_out(tracks, resting, episode)
     return TrackSet(episode, step_s, moments, resting, moved, nudges)
 
@@ -170,7 +171,7 @@ def _found_in_place(piece: Piece, found: list[Piece], history: PlaceHistory, see
     nearest = min(found, key=lambda other: distance(other.px, piece.px), default=None)
     if nearest is None or history.vacant_s > TAKEN_AWAY_S:
         return None
-    if seemed_to_leave:
+    if seemed_to_leave or (history.readings[-1, SAME] <= INTACT and nearest.clear):  # another may have its place
         alike = piece.appearance and nearest.appearance and likeness(piece.appearance, nearest.appearance) > 0
         return nearest if alike and _same_place(piece, nearest) else None
     limit = SAME_PLACE_RADII if history.readings[-1, SAME] > INTACT or not nearest.trusted else UNMOVED_PX_RADII
@@ -206,6 +207,13 @@ def _only_uncovered(track: Track, episode: Episode) -> bool:
     clean = track.mm[track.quality > CLEAN]
     stood = length(clean - track.mm[-1]).max(initial=0) < episode.bed.radius_mm
     return stood and is_hidden(track.mm[-1], episode.hidden_before_mm, episode.bed)
+
+
+def _is_shadow_of(track: Track, ball: Track, bed: Bed) -> bool:
+    """Whether something that no look found only ever kept pace with a known ball."""
+    if track.before or track.after or not (ball.before or ball.after):
+        return False
+    return bool(length(np.ptp(track.mm - ball.at(track.t), axis=0)) < FREE_RUN_RADII / 2 * bed.radius_mm)
 
 
 def _is_real(track: Track, bed: Bed) -> bool:

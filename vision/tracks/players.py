@@ -16,10 +16,13 @@ FOLLOW_THROUGH_RADII = 1.0  # a shaft that shows further ahead than this lies ac
 SHAFT_RADIANS = np.radians(np.arange(-44, 45, 4))  # from the ball's line: a raised cue slants in the picture
 ACROSS_RADII = np.array([-0.3, 0.0, 0.3, -0.95, 0.95])  # three places on a shaft, and one clear of each side
 SWING_S = 0.35  # either side of a stroke, the cue is on its line
+ADDRESS_S = 1.0  # a player aims for longer than this
+ADDRESS_RADII = np.arange(1.5, 20, 0.75)  # as far as the forearm, which shows where a cue is too thin to
 ARM_RADII = np.arange(1.6, 7.0, 0.75)  # from just beyond a ball's blur, which no bridge hand reaches, to the wrist
 HAND_SHARES = (0.4, 0.8)  # see `hand_share`: from another ball's worth to an arm's
 PUSH_RADII = 2.5  # a hand that rolls a ball stays on it for this far
 LONGEST_ESCORT_S = 0.8  # a longer one tells no more
+WITHDRAWAL_S = 1.5  # from a hand's leaving a ball until the ball shows clear of it
 HIDING_RADII = 4.0  # a place this near a player counts as hidden
 MOST_MOMENTS = 8  # of a span; the rest add nothing
 
@@ -27,6 +30,7 @@ _RING = np.exp(2j * np.pi * np.arange(24) / 24)
 _DISC = np.concatenate([[0], 0.5 * _RING[::4], 0.9 * _RING[::2]])
 _BACK = -1.3 + 1j * np.array([-1.2, -0.7, 0.7, 1.2])  # a hand or the side of a shaft is there, and a tip is not
 _SHAFTS = -np.exp(1j * SHAFT_RADIANS)[:, None, None] * (SHAFT_RADII[:, None] + 1j * ACROSS_RADII)
+_ADDRESSES = -np.exp(1j * SHAFT_RADIANS[5:-5])[:, None, None] * (ADDRESS_RADII[:, None] + 1j * ACROSS_RADII[:3])
 
 
 def hidden(episode: Episode, moment: Moment, mm: Floats) -> Floats:
@@ -45,6 +49,12 @@ def is_reached_for(episode: Episode, moment: Moment, mm: Floats) -> bool:
     return bool(moment.cover.at(_around(episode, mm[None], rays)).mean(axis=-1).max() > 0.5)
 
 
+def was_put_down(episode: Episode, track: Track) -> bool:
+    """Whether an arm came to the place where a ball is first seen, just before."""
+    moments = _between(episode.moments, track.start - WITHDRAWAL_S, track.start)
+    return any(is_reached_for(episode, moment, track.mm[0]) for moment in moments)
+
+
 def shaft_radii(episode: Episode, track: Track, toward_mm: Floats) -> float:
     """The most that showed of something thin and straight, aimed through the ball at a place, as the ball set off."""
     shafts = _SHAFTS * np.exp(1j * _bearing(episode, track.mm[0], toward_mm))
@@ -54,6 +64,15 @@ def shaft_radii(episode: Episode, track: Track, toward_mm: Floats) -> float:
         ridge = covered[..., :3].any(axis=-1) & ~covered[..., 3:].any(axis=-1)
         longest = max(longest, (ridge @ np.where(SHAFT_RADII > -FOLLOW_THROUGH_RADII, 1, -1)).max())
     return float(longest * (SHAFT_RADII[1] - SHAFT_RADII[0]))
+
+
+def address_share(episode: Episode, track: Track) -> float:
+    """How much of the line behind the ball lay under a cue and its player, through the second before it set off."""
+    bearing = _bearing(episode, track.mm[0], track.mm[0] + track.departure(episode.bed.radius_mm))
+    points = _around(episode, track.mm[:1], _ADDRESSES * np.exp(1j * bearing))[0]
+    moments = _between(episode.moments, track.start - ADDRESS_S, track.start)
+    shares = [moment.cover.at(points).any(axis=-1).mean(axis=-1) for moment in moments]
+    return float(np.median(shares, axis=0).max()) if shares else 0.0
 
 
 def hand_share(episode: Episode, track: Track, step_s: float) -> float:

@@ -35,7 +35,7 @@ def tracks_of(chain: Chain, episode: Episode, step_s: float) -> list[Track]:
         unmoved, track = track.part(slice(0)), _from_rest(track, source, episode, step_s)
         if source.may_stay and not track.after and not runs_free(track, bed.radius_mm):
             return [replace(_from_rest(unmoved, source, episode, step_s), may_stay=True)]
-    return [ended(each, episode, step_s) for each in split_at_a_pocket(replace(track, others=chain.others), bed)]
+    return [ended(each, episode, step_s) for each in split_at_a_pocket(replace(track, others=chain.others), episode)]
 
 
 def _unbiased(track: Track, radius_mm: float) -> Track:

@@ -1,11 +1,17 @@
 """Made-up balls and tracks."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
+import cv2
 import numpy as np
 
 from vision.bed import Bed
 from vision.explain.report import findings_of
 from vision.explain.strokes import find_stroke
 from vision.observe.blobs import NO_BLOBS
+from vision.observe.canvas import TILE
+from vision.observe.cover import cover_of
 from vision.observe.episode import Episode, Moment
 from vision.observe.pieces import Piece
 from vision.table import Calibration
@@ -50,6 +56,16 @@ def slowing(name, start, origin, heading, speed):
 
 def moment(t, change=100):
     return Moment(t, NO_BLOBS, np.zeros((0, 6)), change, False)
+
+
+def covering(t, *lines, width_mm=80):
+    """A moment in which something lies along each of these lines, given by their two ends."""
+    mask = np.zeros((720, 1280), np.uint8)
+    for ends in lines:
+        cv2.line(mask, *(np.array(ends) / 2.5).astype(int).tolist(), 255, round(width_mm / 2.5))
+    lit = mask.reshape(-1, TILE, 1280 // TILE, TILE).any(axis=(1, 3))
+    table = SimpleNamespace(canvas=SimpleNamespace(box=(0, 0), step=1), novelty=mask, foreign=mask, lit=lit)
+    return replace(moment(t), cover=cover_of(table))
 
 
 def scene_of(*tracks, resting=(), moments=None):

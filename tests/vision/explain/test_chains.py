@@ -60,3 +60,11 @@ def test_a_ball_that_is_missing_is_the_one_that_turned_up():
     [chain] = link([source], [rolling(NOW, NOW, (300, 300), (300, 300), "green")], BED, (0, NOW), STEP)
     assert chain.source is source
     assert chain.blobs.found is not None
+
+
+def test_two_chains_along_one_path_are_one_ball():
+    """A stripe shows its colour and its end by turns, and a ball can be two blobs as it passes a pin."""
+    source = leaving((1500, 1040), "yellow", 1.0)
+    first, second = rolling(1.03, 1.63, (1520, 1020), (1880, 660)), rolling(1.5, 2.7, (1810, 730), (2530, 10))
+    chain = next(chain for chain in link([source], [first, second], BED, (0, NOW), STEP) if chain.source)
+    assert chain.blobs.mm[-1] == pytest.approx((2530, 10))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.vision.explain.made_up import BED, OVERHEAD, STEP, R, moment, piece, slowing, stroke_of, track
+from tests.vision.explain.made_up import BED, OVERHEAD, STEP, R, covering, moment, piece, slowing, stroke_of, track
 from vision.explain.loop import KnownTable, Waiting, advance
 from vision.observe.episode import Episode
 from vision.tracks.chains import Chain, Departure
@@ -93,11 +93,28 @@ def test_a_ball_that_a_look_found_at_rest_is_still_there_while_a_player_hides_it
     assert [ball.mm.tolist() for ball in table.pieces] == [stopped.mm.tolist()] * kept
 
 
-def test_a_ball_that_was_struck_and_is_next_seen_on_its_own_spot_was_put_back():
+def test_a_ball_that_was_struck_and_is_next_seen_on_its_own_spot_was_put_back_only_if_an_arm_came_there():
     spot = np.array([1000.0, 600.0])
     t, quality = np.array([1.0, 6.0, 6.1]), np.array([0.0, 1.0, 1.0])
-    gone, put_back = split_at_a_pocket(Track(piece(spot), piece(spot + 2), t, np.tile(spot, (3, 1)), quality), BED)
+    ball = Track(piece(spot), piece(spot + 2), t, np.tile(spot, (3, 1)), quality)
+    reaching = replace(episode(), moments=[moment(0), covering(5.5, (spot, (1000, 1270))), moment(20)])
+    gone, put_back = split_at_a_pocket(ball, reaching)
     assert (gone.after, put_back.before, put_back.start) == (None, None, 6.0)
+    assert split_at_a_pocket(ball, episode()) == [ball]
+
+
+@pytest.mark.parametrize(("end", "dropped"), [((27, 45), True), ((300, 200), False)])
+def test_a_blob_that_no_look_finds_is_a_ball_in_the_open_but_a_smear_in_a_pocket(end, dropped):
+    ball = ended(replace(track("5", (18, 900, 400), (19, *end), (19.7, *end)), after=None), episode(), STEP)
+    assert (ball.after is None, ball.exit is not None) == (dropped, dropped)
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_ball_that_turns_up_during_a_stroke_is_part_of_it_unless_a_hand_put_it_there(by_hand):
+    cue = slowing("cue", 1, (500, 600), np.array([1, 0]), 500)
+    unseen = replace(track("4", (2, 2000, 300), (2.5, 2020, 300)), before=None)
+    moments = [moment(0), covering(1.8, *[((2000, 300), (2000, 0))][:by_hand]), moment(20)]
+    assert (unseen in stroke_of(cue, unseen, moments=moments).tracks) != by_hand
 
 
 def test_a_rack_that_is_slid_up_the_table_is_no_stroke_though_the_hand_hides_where_it_was():

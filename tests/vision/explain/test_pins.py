@@ -41,3 +41,28 @@ def test_a_pin_too_many_never_falls_however_often_it_is_seen():
     shadow = replace(piece(PLACE), kind="fallen_pin", trusted=False)
     (shadow,), _ = follow_pins(episode(shadow, [replace(shadow, name="black", trusted=True)]))
     assert follow_pins(episode(shadow, [], left=True)) == ([], [])
+
+
+def test_a_smear_is_no_fall_where_the_pin_is_found_just_where_it_stood():
+    pin = replace(piece(PLACE, "blue"), kind="pin")
+    seen = episode(pin, [pin], shift_radii=0.12)
+    assert shifted_pins(seen, follow_pins(seen)[0]) == []
+
+
+def lying(mm, name):
+    return replace(piece(mm, name), kind="fallen_pin", novel=True)
+
+
+def test_a_pin_whose_place_a_ball_now_hides_is_the_one_that_lies_beside_it():
+    pin = replace(piece(PLACE, "red"), kind="pin")
+    seen = episode(pin, [lying((1740, 360), "red")])
+    seen.moments[-1].readings[0, SAME] = 0.3
+    unchanged, [change] = follow_pins(seen)
+    assert (unchanged, change.before, change.after.kind) == ([], pin, "fallen_pin")
+
+
+@pytest.mark.parametrize(("score", "falls"), [(0.5, True), (1.0, False)])
+def test_a_doubtful_pin_gives_up_its_name_to_one_that_has_plainly_fallen(score, falls):
+    pin = replace(piece(PLACE, "blue"), kind="pin", score=score)
+    _, changes = follow_pins(episode(pin, [pin, lying((1800, 1000), "blue")]))
+    assert [change.after.name for change in changes] == ["blue"] * falls
