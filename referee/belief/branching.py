@@ -27,7 +27,7 @@ CONTRADICTED = 0.02  # a person names another player than this history has at th
 
 # Where the camera gives no chance of its own, that a cue ball which hit nothing was moved by hand.
 HANDLED_TO_A_CUSHION, HANDLED_SHORT = 0.01, 0.3
-LEAST_DOUBT = 0.01  # of a lone cue ball's run, whatever the camera says
+LEAST_DOUBT = 0.005  # of a lone cue ball's run, whatever the camera says
 WORTH_A_BRANCH = 0.02
 NOTHING_MOVED = 0.9  # a stroke that left the cue ball where it lay was none
 IMAGINED = 0.15  # however unlikely a hand is in some history, the camera's own mistakes are this likely

@@ -96,8 +96,14 @@ def looked_at(game: AnyGame, world: World, shot: Shot, moves: list[Move]) -> Wor
     moved = state.balls if len(moves) >= GATHERED_BALLS else ()
     movable = world.sight.movable.union(spotted, moved, (move.ball for move in moves))
     lie = replace(state.lie, places=seen or state.lie.places, pins=shot.pins_after or state.lie.pins)
+    nudged = {move.ball: seen[move.ball] for move in moves if not move.is_far and move.ball != "cue"}
     sight = replace(
-        world.sight, movable=movable, handled=True, idle_strokes=0, rack_seen=_leaves_a_rack(game, state, shot)
+        world.sight,
+        left={**world.sight.left, **nudged},  # or they would seem to show a stroke that was missed
+        movable=movable,
+        handled=True,
+        idle_strokes=0,
+        rack_seen=_leaves_a_rack(game, state, shot),
     )
     return World(replace(state, lie=lie, placements=pending), sight)
 
@@ -122,7 +128,8 @@ def takes_cue_ball(moves: list[Move]) -> bool:
 def excuse(game: AnyGame, world: World, shot: Shot, moves: list[Move]) -> str | None:
     """Why this handling is not to be called a foul out of hand."""
     last = world.state.last
-    if len(moves) >= GATHERED_BALLS:
+    taken_off = len(world.sight.left) - len(shot.after) if shot.by_camera and shot.after else 0
+    if max(len(moves), taken_off) >= GATHERED_BALLS:
         return f"several balls were moved: was the {game.unit} conceded, or were they put back?"
     if takes_cue_ball(moves):
         why = ": was a foul missed?" if last and not last.foul else ", which no ruling gave"

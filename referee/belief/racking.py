@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from referee.belief.branch import Branch
 from referee.belief.sight import Sight, World
-from referee.geometry import SAME_PLACE_RADII, is_near, places_of
+from referee.geometry import SAME_PLACE_RADII, is_near, places_of, turned
 from referee.reasons import Reason
 from referee.rules.course import next_game, over_cause, reracked
 from referee.rules.free_play import with_practice_next
@@ -29,9 +29,21 @@ class Start:
 
 def on_table_of(world: World, shot: Shot) -> World:
     state = world.state
-    if shot.table is None or shot.table == state.match.table:
+    if shot.table is not None and shot.table != state.match.table:
+        return World(replace(state, match=replace(state.match, table=shot.table)), world.sight)
+    return world if state.lie.head_known and shot.head_known else _the_same_way_round(world, shot)
+
+
+def _the_same_way_round(world: World, shot: Shot) -> World:
+    """A camera that learns which end is the head may measure from the other end from then on."""
+    state, table, moved = world.state, world.state.match.table, _moved(world, shot)
+    if not (table and moved and shot.by_camera):
         return world
-    return World(replace(state, match=replace(state.match, table=shot.table)), world.sight)
+    left, places = (
+        {ball: turned(table, point) for ball, point in each.items()} for each in (world.sight.left, state.lie.places)
+    )
+    other = World(replace(state, lie=replace(state.lie, places=places)), replace(world.sight, left=left))
+    return other if (_moved(other, shot) or 0) < moved / 2 else world
 
 
 def find_game(game: AnyGame, world: World, shot: Shot) -> Start:

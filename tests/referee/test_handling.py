@@ -137,3 +137,25 @@ def test_handling_with_no_positions(line, wanted):
     match = new_match("9-ball")
     play(match, "hit 1, rail 1", line)
     assert verdict(match.entries[-1]) == wanted
+
+
+def test_a_nudge_while_the_table_is_being_cleared_is_no_foul():
+    match = after("hit 2, rail 2")
+    handle(match, dict.fromkeys("346"))
+    assert not handle(match, {"5": 36}, start=25, end=26).ruling.foul
+
+
+def test_a_ball_that_was_nudged_is_no_sign_of_a_stroke_that_was_missed():
+    match = after("hit 2, rail 2")
+    handle(match, {"5": 80})
+    table = {ball.ball: ball.mm for ball in match.view().balls} | {"cue": (400, 400)}
+    ruling = match.append(seen("hit 2, rail 2", table, start=30, end=35)).ruled.ruling
+    assert (ruling.player, ruling.review) == ("A", False)
+
+
+def test_learning_which_end_is_the_head_moves_no_ball():
+    match = new_match("9-ball")
+    match.append(seen("hit 1, pot 1", NINE_RACK, TABLE, racked=True, start=0, end=5, head_known=False))
+    turned = {ball: (2540 - x, 1270 - y) for ball, (x, y) in TABLE.items()}
+    ruling = match.append(seen("hit 2, pot 2", turned, start=10, end=15, head_known=True)).ruled.ruling
+    assert (ruling.player, ruling.review, ruling.warnings) == ("A", False, ())
