@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Bytes, Flags, Floats
+from vision.compiled import compiled
 from vision.video.frame import Frame
 
 Rgb = tuple[int, int, int]
@@ -33,6 +34,7 @@ class Room:
     def __init__(self, ball_radius_px: float) -> None:
         self._step = 2 * max(round(ball_radius_px / GLANCE_RADIUS_PX / 2), 1)
         self._glances: deque[tuple[float, Bytes]] = deque(maxlen=GLANCES)
+        _differs(*np.zeros((2, 0, 0, 3), np.uint8))
 
     def glance(self, frame: Frame) -> None:
         if not self._glances or frame.t - self._glances[-1][0] >= GLANCE_S:
@@ -52,11 +54,18 @@ class Room:
         return _main_colour(picture[body], np.pi * radius**2)
 
 
+@compiled
 def _differs(picture: Bytes, room: Bytes) -> Flags:
-    now, was = picture.astype(np.float32), room.astype(np.float32)
-    both, old, new = (np.einsum("yxc,yxc->yx", *pair) for pair in ((now, was), (was, was), (now, now)))
-    share = np.clip(both / (old + 1), *SHADOW_SHARES)
-    return np.asarray(new - 2 * share * both + share**2 * old > CHANGED_LEVELS**2)
+    differs = np.empty(picture.shape[:2], np.bool_)
+    for y in range(picture.shape[0]):
+        for x in range(picture.shape[1]):
+            both = old = new = 0.0
+            for channel in range(3):
+                now, was = np.float64(picture[y, x, channel]), np.float64(room[y, x, channel])
+                both, old, new = both + now * was, old + was * was, new + now * now
+            share = min(max(both / (old + 1), SHADOW_SHARES[0]), SHADOW_SHARES[1])
+            differs[y, x] = new - 2 * share * both + share**2 * old > CHANGED_LEVELS**2
+    return differs
 
 
 def _reaching(changed: Flags, radii: Floats) -> Flags:
