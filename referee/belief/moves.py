@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from referee.belief.naming import name_balls
 from referee.belief.sight import World
-from referee.geometry import SAME_PLACE_RADII, is_near, places_of
+from referee.geometry import SAME_PLACE_RADII, Places, is_near, places_of
 from referee.rules.game import AnyGame
 from referee.rules.state import AnyState
 from referee.shots import Shot, Touch
@@ -96,16 +96,20 @@ def looked_at(game: AnyGame, world: World, shot: Shot, moves: list[Move]) -> Wor
     moved = state.balls if len(moves) >= GATHERED_BALLS else ()
     movable = world.sight.movable.union(spotted, moved, (move.ball for move in moves))
     lie = replace(state.lie, places=seen or state.lie.places, pins=shot.pins_after or state.lie.pins)
-    nudged = {move.ball: seen[move.ball] for move in moves if not move.is_far and move.ball != "cue"}
     sight = replace(
         world.sight,
-        left={**world.sight.left, **nudged},  # or they would seem to show a stroke that was missed
+        left=_left_after_nudges(world.sight.left, seen, moves),
         movable=movable,
         handled=True,
         idle_strokes=0,
         rack_seen=_leaves_a_rack(game, state, shot),
     )
     return World(replace(state, lie=lie, placements=pending), sight)
+
+
+def _left_after_nudges(left: Places, seen: Places, moves: list[Move]) -> Places:
+    """Or the balls would seem to show a stroke that was missed."""
+    return {**left, **{move.ball: seen[move.ball] for move in moves if not move.is_far and move.ball != "cue"}}
 
 
 def _leaves_a_rack(game: AnyGame, state: AnyState, shot: Shot) -> bool:

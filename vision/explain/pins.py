@@ -66,10 +66,14 @@ def _compare_looks(episode: Episode) -> tuple[list[Piece], list[Piece], list[Pie
             found.remove(again)
             unchanged.append(_seen_again(pin, again))
         elif pin.trusted:
-            lying = any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
-            is_disturbed = not intact and (left or lying or any(other.trusted for other in near))
+            is_disturbed = not intact and (left or _is_found_otherwise(pin, found))
             (disturbed if is_disturbed else unchanged).append(pin)
     return unchanged, disturbed, found
+
+
+def _is_found_otherwise(pin: Piece, found: list[Piece]) -> bool:
+    lying = any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
+    return lying or any(other.trusted for other in _near(pin, found, SAME_PLACE_MM))
 
 
 def _seen_again(pin: Piece, again: Piece) -> Piece:
