@@ -26,7 +26,7 @@ def analyze(video: Videos, *, on_progress: OnProgress | None = None, **options: 
 
 
 def watch_file(
-    path: Videos, options: AnalysisOptions, on_progress: OnProgress | None = None
+    path: Videos, options: AnalysisOptions, on_progress: OnProgress | None = None, jobs: int = 1
 ) -> tuple[Watched, VideoFile]:
     """The shots as they were seen, and the video, closed, for its length and its warnings."""
     with VideoFile(path) as video:
@@ -35,15 +35,17 @@ def watch_file(
             if on_progress:
                 on_progress(min(seconds / video.duration_s, 1.0) if video.duration_s else 0.0)
 
-        watched = watch_video(video, options.watch_settings(), report)
+        watched = watch_video(video, options.watch_settings(), report, jobs=jobs)
     setup = options.setup()
     return replace(watched, shots=as_announced(setup, watched)) if setup else watched, video
 
 
-def analyze_video(path: Videos, options: AnalysisOptions, on_progress: OnProgress | None = None) -> dict[str, Any]:
-    """The record, ready for JSON."""
+def analyze_video(
+    path: Videos, options: AnalysisOptions, on_progress: OnProgress | None = None, jobs: int = 1
+) -> dict[str, Any]:
+    """The record, ready for JSON. A long video is shared among as many as `jobs` processes."""
     setup = options.setup()
-    watched, video = watch_file(path, options, on_progress)
+    watched, video = watch_file(path, options, on_progress, jobs)
     record = build_record(setup, watched.shots if setup is None else rule_shots(setup, watched.shots))
     shots = record.pop("shots")
     return record | {

@@ -78,6 +78,11 @@ class TableWatcher:
         observer = self._play.observer
         return observer.coarsest_step_s if observer and self._unsteady_since is None and not self._moved else 0.0
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether something has moved that is yet to be told of."""
+        return bool(self._play.observer and not self._play.observer.is_idle)
+
     def layout(self) -> Layout | None:
         return self._play.layout()
 

@@ -15,7 +15,7 @@ from typing import Self
 from referee.errors import InputError
 from vision.video.clock import SAME_TIME_S
 from vision.video.frame import Frame
-from vision.video.part import VideoPart
+from vision.video.part import Damage, VideoPart
 from vision.video.thinning import Thinning
 
 AHEAD_BYTES = 28_000_000  # decoded pictures waiting: decoding goes on while the table is looked at
@@ -47,6 +47,12 @@ class VideoFile:
         """The damage that `frames()` has met. Its times are those of the file that it names."""
         alone = len(self._parts) == 1
         return [f"{'The video' if alone else p.path.name} {fault}." for p in self._parts for fault in p.faults]
+
+    def add_damage(self, others: Sequence[Damage]) -> None:
+        """What another reader of the same files has met in each."""
+        for part, other in zip(self._parts, others, strict=True):
+            part.damage.pictures_s |= other.pictures_s
+            part.damage.last_s = other.last_s or part.damage.last_s
 
     def __enter__(self) -> Self:
         return self

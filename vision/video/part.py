@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import av
@@ -21,12 +22,20 @@ MISSING_END_S = 1.0  # headers overstate the length by less than this
 SEEK_BACK_S = 2.0  # a usual distance between key frames
 
 
+@dataclass
+class Damage:
+    """What reading a file has shown so far."""
+
+    pictures_s: set[float] = field(default_factory=set)  # the times of the damaged ones
+    last_s: float | None = None  # of its last picture, once that has been reached
+
+
 class VideoPart:
-    """Its times run from its own first picture. `faults` says what was wrong, once it has been read from the start."""
+    """Its times run from its own first picture."""
 
     def __init__(self, path: Path, threads: int | None) -> None:
         self.path = path
-        self.faults: list[str] = []
+        self.damage = Damage()
         container, stream = open_video(self.path)
         with container:
             self.step_s = frame_interval_s(stream)
@@ -44,11 +53,28 @@ class VideoPart:
             self.duration_s = max(_stated_end_s(container, stream) - self.origin_s, 0.0)  # 0: the file doesn't say
         self._threads = threads or decoder_threads(self.size_wh, self.step_s)
 
+    @property
+    def faults(self) -> list[str]:
+        """What was wrong, as far as it has been read."""
+        damaged, last_s, faults = self.damage.pictures_s, self.damage.last_s, []
+        if damaged:
+            places = "one picture" if len(damaged) == 1 else f"{len(damaged)} pictures"
+            faults.append(f"is damaged in {places}, first at {min(damaged):.1f} s")
+        if last_s is not None and last_s + self.step_s < self.duration_s - MISSING_END_S:
+            faults.append(f"is cut short: only {last_s:.1f} s of its {self.duration_s:.1f} s could be read")
+        elif last_s is not None and self.cut_off:
+            faults.append(f"is cut short, as by a power cut: it ends at {last_s:.1f} s")
+        return faults
+
     def between(self, start_s: float, end_s: float = math.inf, step_at: StepAt = None) -> Generator[Frame, None, None]:
         """The frames on show from `start_s` to `end_s`, in order. `step_at` says how far apart they may be."""
         on_show: Frame | None = None
+        last_s = 0.0
         with closing(self._from_before(start_s, step_at)) as frames:
             for frame in frames:
+                last_s = frame.t
+                if frame.damaged and frame.t >= start_s:
+                    self.damage.pictures_s.add(round(frame.t, 3))
                 if frame.t <= start_s + SAME_TIME_S:
                     on_show = frame
                     continue
@@ -58,6 +84,7 @@ class VideoPart:
                 if frame.t > end_s + SAME_TIME_S:
                     return
                 yield frame
+        self.damage.last_s = last_s
         if on_show is not None:
             yield on_show
 
@@ -72,23 +99,7 @@ class VideoPart:
                     yield from frames
                     return
             back_s = 2 * back_s + SEEK_BACK_S
-        yield from self._read_all(step_at)
-
-    def _read_all(self, step_at: StepAt) -> Generator[Frame, None, None]:
-        damaged, first_damage_s, last_s = 0, 0.0, 0.0
-        for frame in self._read(None, step_at):
-            last_s = frame.t
-            first_damage_s = first_damage_s if damaged else last_s
-            damaged += frame.damaged
-            yield frame
-        self.faults = []
-        if damaged:
-            places = "one picture" if damaged == 1 else f"{damaged} pictures"
-            self.faults.append(f"is damaged in {places}, first at {first_damage_s:.1f} s")
-        if last_s + self.step_s < self.duration_s - MISSING_END_S:
-            self.faults.append(f"is cut short: only {last_s:.1f} s of its {self.duration_s:.1f} s could be read")
-        elif self.cut_off:
-            self.faults.append(f"is cut short, as by a power cut: it ends at {last_s:.1f} s")
+        yield from self._read(None, step_at)
 
     def _read(self, seek_s: float | None, step_at: StepAt) -> Generator[Frame, None, None]:
         container, stream = open_video(self.path)
