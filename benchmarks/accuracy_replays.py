@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from referee import build_record, rule_shots
+from referee import Setup, build_record, rule_shots
 from service.analysis import as_announced
 from service.analysis_options import AnalysisOptions
 from vision.observations import as_amended
@@ -15,16 +15,19 @@ from vision.whole_video import Watched, watch_video
 
 
 def write_record(video: Path, arguments: list[str], observed: Path, record: Path) -> None:
+    setup, watched = replayed(video, arguments, observed)
+    shots = rule_shots(setup, as_announced(setup, watched)) if setup else watched.shots
+    record.write_text(json.dumps(build_record(setup, shots)), encoding="utf-8")
+
+
+def replayed(video: Path, arguments: list[str], observed: Path) -> tuple[Setup | None, Watched]:
     """The video is watched only if nothing is saved at `observed`. Raises InputError."""
     words = [word for argument in arguments for word in argument.split("=", 1)]
     given: dict[str, Any] = {
         flag.removeprefix("--"): value for flag, value in zip(words[::2], words[1::2], strict=True)
     }
     options = AnalysisOptions.parse(**given)
-    watched = _replayed(observed) if observed.exists() else _watched(video, options, observed)
-    setup = options.setup()
-    shots = rule_shots(setup, as_announced(setup, watched)) if setup else watched.shots
-    record.write_text(json.dumps(build_record(setup, shots)), encoding="utf-8")
+    return options.setup(), _replayed(observed) if observed.exists() else _watched(video, options, observed)
 
 
 def _watched(path: Path, options: AnalysisOptions, observed: Path) -> Watched:

@@ -145,8 +145,11 @@ def is_in_step(followed: Followed, start: int, due: int, belief: Belief, id: int
     return right and all(won == games[name] for name, won in by_name(belief.state.match.games).items())
 
 
-def spoil(followed: Followed, fault: str, rack: int, show: bool) -> Counter[str] | None:
-    played, rng = followed.evening.played, random.Random(f"{followed.evening.name}, rack {rack}: {fault}")
+def spoil(followed: Followed, fault: str, rack: int, show: bool, attempt: int = 0) -> Counter[str] | None:
+    played, rng = (
+        followed.evening.played,
+        random.Random(f"{followed.evening.name}, rack {rack}: {fault}" * (attempt + 1)),
+    )
     places = [at for at, each in enumerate(played) if at and each.rack == rack and each.shot.kind == "stroke"]
     found = (FAULTS[fault](played, at, rng) for at in rng.sample(places, len(places)))
     trials = (trial(followed, spoilt, show) for spoilt in found if spoilt)
@@ -166,13 +169,21 @@ def recovery(followed: Iterator[Followed], show: bool) -> tuple[str, Counter[str
             for name in (fault, each.evening.setup.game) if (found := spoil(each, fault, rack, show)) else ():
                 marks[name].update(found)
         timed.append(replace(each, beliefs=[]))
+    return *recovery_table(marks), timed
+
+
+def recovery_table(marks: dict[str, Counter[str]]) -> tuple[str, Counter[str]]:
     total = Counter[str]()
-    for fault in faults:
+    for fault in FAULTS:
         total.update(marks[fault])
     columns = ("racks", "recovered", "asked", "false_foul")
     rows = [(name, *(counts[column] for column in columns)) for name, counts in (marks | {"All": total}).items()]
     head = ("", "Racks", "Right again, with nobody asked", "Somebody was asked", "With a confident false foul")
-    return markdown_table(head, rows), total, timed
+    return markdown_table(head, rows), total
+
+
+def falls_short(total: Counter[str]) -> bool:
+    return bool(total["false_foul"]) or total["recovered"] < LEAST_RECOVERED * max(total["racks"], 1)
 
 
 def lapses_table(followed: Iterator[Followed]) -> str:
@@ -226,7 +237,7 @@ def main() -> int:
         write_figures("accuracy", "recovery", table)
         write_figures("accuracy", "careless", careless)
         write_figures("speed", "belief", timing(timed))
-    return int(bool(total["false_foul"]) or total["recovered"] < LEAST_RECOVERED * total["racks"])
+    return int(falls_short(total))
 
 
 if __name__ == "__main__":
