@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.shots import bare_name
-from vision.arrays import distance, length
+from vision.arrays import Floats, distance, length
 from vision.bed import Bed
 from vision.observe.episode import Episode
 from vision.observe.pieces import INTACT, PLAIN_SCORE, SAME, Piece
@@ -128,7 +128,7 @@ def shifted_pins(episode: Episode, unchanged: list[Piece]) -> list[PinChange]:
 
 def _has_shifted(before: Piece, after: Piece, shift_radii: float, bed: Bed) -> bool:
     """By the detector too, since the pixels can seem to shift where a ball has left a smear."""
-    return min(shift_radii, distance(before.mm, after.mm) / bed.radius_mm) > NUDGE_RADII
+    return after.novel or min(shift_radii, distance(before.mm, after.mm) / bed.radius_mm) > NUDGE_RADII
 
 
 def numbered_pins(pieces: list[Piece]) -> list[Piece]:
@@ -152,34 +152,41 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
         if not change.before:
             felled += _found_lying(change, tracks)
             continue
-        # One picture can't be trusted to say whether it stood, and players stand them up.
-        place, times = change.before.mm, np.linspace(change.t - FALL_S, change.t + FALL_S / 4, 120)
-        passes = []
-        for track in tracks:
-            gaps = length(track.at(times) - place) - radius_mm - PIN_RADIUS_MM
-            touching = np.flatnonzero(gaps < max(gaps.min() + 1, 0))
-            if gaps.min() < PATH_SLACK_MM and track.start < times[-1]:
-                passes.append((max(float(gaps.min()), 0.0), float(times[touching[0]]), track))
-        passes.sort(key=lambda entry: entry[:2])
-        toppled = [
-            other
-            for other in felled
-            if other.change.before and distance(other.change.before.mm, place) < 3 * PIN_LENGTH_MM
-        ]
-        if passes:
-            felled.append(
-                Felling(
-                    change, [track for gap, _, track in passes if gap < passes[0][0] + PATH_SLACK_MM / 2], passes[0][1]
-                )
-            )
+        place = change.before.mm
+        toppled = [f for f in felled if f.change.before and distance(f.change.before.mm, place) < 3 * PIN_LENGTH_MM]
+        if passes := _passes(place, change.t, tracks, radius_mm):
+            nearest, t, _ = passes[0]
+            felled.append(Felling(change, [track for gap, _, track in passes if gap < nearest + PATH_SLACK_MM / 2], t))
         elif toppled and change.t - toppled[-1].t < 3 * FALL_S:
             felled.append(Felling(change, toppled[-1].by, change.t))
+        elif change.before.score < PLAIN_SCORE:  # what was watched may have been its shadow
+            felled += _found_lying(change, tracks)
     return felled
+
+
+def _passes(place: Floats, t: float, tracks: list[Track], radius_mm: float) -> list[tuple[float, float, Track]]:
+    """The gap and the time of each ball that came to a pin as it changed, the nearest first.
+
+    One picture can't be trusted to say whether it stood, and players stand them up.
+    """
+    times, passes = np.linspace(t - FALL_S, t + FALL_S / 4, 120), []
+    for track in tracks:
+        gaps = length(track.at(times) - place) - radius_mm - PIN_RADIUS_MM
+        touching = np.flatnonzero(gaps < max(gaps.min() + 1, 0))
+        set_off_beside = 0 < distance(track.mm[0], place) - radius_mm - PIN_RADIUS_MM < gaps.min() + 1
+        if gaps.min() < PATH_SLACK_MM and track.start < times[-1] and not set_off_beside:
+            passes.append((max(float(gaps.min()), 0.0), float(times[touching[0]]), track))
+    return sorted(passes, key=lambda entry: entry[:2])
+
+
+def _may_lie(change: PinChange, pin: Piece) -> bool:
+    """From overhead, the detector is never sure whether a pin stands."""
+    return pin.kind == "fallen_pin" or (change.before is not None and pin.novel and pin.score < PLAIN_SCORE)
 
 
 def _found_lying(change: PinChange, tracks: list[Track]) -> list[Felling]:
     """A pin that was never seen standing was felled by a ball that passed where it now lies."""
-    if change.after is None or change.after.kind != "fallen_pin":
+    if change.after is None or not _may_lie(change, change.after):
         return []
     gaps = {track: length(track.mm - change.after.mm) for track in tracks}
     passed = sorted(

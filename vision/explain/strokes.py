@@ -105,8 +105,10 @@ def _from_the_cue_ball(scene: TrackSet, cue: Track, objects: list[Track]) -> tup
     struck = [contender.track for contender in stroke.contenders]
     log_odds = _driver(scene, cue, stroke.hits[0].mm if struck and stroke.hits[0].t < cue.t[1] else cue.mm[1])
     log_odds += COASTS * coasts(cue, radius)
+    if cue.reach_mm > radius and not is_held(cue):  # aiming alone can seem to stir it, and an arm can roll it
+        log_odds += float(np.interp(address_share(scene.episode, cue), ADDRESS_SHARES, (0, ADDRESSED)))
     if not struck:
-        log_odds += _played_as_a_stroke(scene, cue) + _kept_in_hand(scene, cue)
+        log_odds += _kept_in_hand(scene, cue)
     if any(runs_free(hit.struck, radius) for hit in stroke.hits):
         log_odds += SENDS
     elif not all(map(is_held, struck)):
@@ -114,19 +116,13 @@ def _from_the_cue_ball(scene: TrackSet, cue: Track, objects: list[Track]) -> tup
     return stroke, log_odds + IMPOSSIBLE * _others_were_rolling(cue, objects, radius)
 
 
-def _played_as_a_stroke(scene: TrackSet, cue: Track) -> float:
-    """For a ball that hit nothing: a player took aim along its line, and it rolled clear if it went far enough to."""
-    radius = scene.bed.radius_mm
-    if cue.reach_mm < radius:  # a player who only aims can make it seem to stir
-        return NEVER_COASTS
-    stuck = cue.reach_mm > DEPARTURE_RADII * radius and not coasts(cue, radius)
-    aimed = 0.0 if is_held(cue) else address_share(scene.episode, cue)  # an arm that rolls it lies behind it too
-    return float(np.interp(aimed, ADDRESS_SHARES, (0, ADDRESSED))) + NEVER_COASTS * stuck
-
-
 def _kept_in_hand(scene: TrackSet, cue: Track) -> float:
     """For a ball that hit nothing. Fingers and the side of a shaft pass for a cue, but they hide it or stay with it."""
-    episode, hidden = scene.episode, UNDER_A_PLAYER * is_held(cue)
+    episode, radius = scene.episode, scene.bed.radius_mm
+    is_a_tap = radius < cue.reach_mm < DEPARTURE_RADII * radius  # too short to come clear of the cue
+    hidden = (
+        UNDER_A_PLAYER * is_held(cue) + BY_HAND * cue.is_lost + NEVER_COASTS * (not (is_a_tap or coasts(cue, radius)))
+    )
     escorted = np.interp(escorted_s(episode, cue), ESCORT_S, (0, BY_HAND))
     gripped = np.interp(hand_share(episode, cue, scene.step_s), HAND_SHARES, (0, BY_HAND))
     return float(hidden + escorted + gripped + np.interp(braking(cue, scene.bed), BRAKING, (0, 2 * IMPOSSIBLE)))

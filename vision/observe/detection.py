@@ -11,10 +11,10 @@ from models.detector import Detection, Detector
 from models.exposure import brightened, exposure_gain
 from models.naming import BallReader, name_pins
 from models.score_map import ScoreMap
-from vision.arrays import Bytes, Floats, distance
+from vision.arrays import Bytes, Floats, distance, length
 from vision.observe.canvas import TableCanvas
 from vision.observe.centres import are_painted, fit_outlines
-from vision.observe.pieces import Piece
+from vision.observe.pieces import PLAIN_SCORE, Piece
 from vision.video.frame import Frame
 
 LOWEST_SCORE = 0.25  # weaker detections are not worth a second thought
@@ -23,6 +23,7 @@ ECLIPSE_RADII = 0.7  # nearer in the picture, the ball behind would hardly show
 SQUEEZE_RADII = 0.45  # in the picture: two balls' centres are never measured this much too close
 PIN_MIDDLE_MM = 40.0  # the height of a standing pin's middle
 PIN_LYING_MM = 10.0
+SHADOW_RADII = 3.0  # from a pin to the middle of its shadow, in ball radii
 SAME_PLACE_RADII = 0.15  # within the scatter of two looks
 SAME_LOOK_LEVELS = 3.0  # on average over a ball's face: sensor noise
 
@@ -76,7 +77,7 @@ class PieceDetector:
         ]
 
     def _pins(self, detections: list[Detection], picture: Bytes, canvas: TableCanvas) -> list[Piece]:
-        pins = []
+        pins, detections = [], without_shadows(detections, picture, canvas.ball_radius_px)
         for detection, name in zip(
             detections, name_pins(picture, detections, self._model) if detections else [], strict=True
         ):
@@ -86,6 +87,21 @@ class PieceDetector:
                 radius = float(canvas.calibration.ball_radius_px(mm)[0])
                 pins.append(Piece(detection.kind, px, mm[0], radius, detection.score, np.zeros(3), name=name))
         return pins
+
+
+def without_shadows(pins: list[Detection], picture: Bytes, radius_px: float) -> list[Detection]:
+    """Pins stand far apart, so of two that stand side by side, the one that is more like the cloth is a shadow."""
+    if not pins:
+        return []
+    cloth = np.median(picture[::16, ::16].reshape(-1, 3), axis=0)
+    places = np.array([(pin.x, pin.y) for pin in pins])
+    contrasts = np.array(
+        [length(cv2.getRectSubPix(picture, (3, 3), xy).mean(axis=(0, 1)) - cloth) for xy in places.tolist()]
+    )
+    standing = np.array([pin.kind == "pin" for pin in pins])
+    beside = (length(places[:, None] - places) < SHADOW_RADII * radius_px) & standing
+    outshone = (beside & (contrasts > contrasts[:, None])).any(axis=1)
+    return [pin for pin, weaker in zip(pins, outshone, strict=True) if pin.score >= PLAIN_SCORE or not weaker]
 
 
 def _balls(detections: list[Detection], picture: Bytes, canvas: TableCanvas) -> list[Piece]:

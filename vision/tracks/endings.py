@@ -9,7 +9,7 @@ from vision.bed import Bed
 from vision.observe.episode import Episode
 from vision.tracks.exits import JUMP_MM_S, MOUTH_RADII, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
 from vision.tracks.linking import LAST_STEPS, LOST_COST
-from vision.tracks.motion import TELLING_BLOBS, is_held
+from vision.tracks.motion import TELLING_BLOBS
 from vision.tracks.players import HIDING_RADII, is_hidden, was_put_down
 from vision.tracks.track import PLAIN, Track
 
@@ -20,11 +20,11 @@ RATTLE_S = 0.3
 FETCHED_S = 2.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
 
 
-def split_at_a_pocket(track: Track, episode: Episode) -> list[Track]:
+def split_at_a_pocket(track: Track, episode: Episode, was_vacant: bool) -> list[Track]:
     """Two tracks, if it went unseen into a pocket and a hand put it back: elsewhere, or on the spot that it left."""
     bed = episode.bed
     good = np.union1d([0], np.flatnonzero((track.quality > PLAIN) & bed.holds(track.mm)))
-    far_mm, is_spotted = HIDING_RADII * bed.radius_mm, track.shift_radii < SPOT_RADII and not is_held(track)
+    far_mm, is_spotted = HIDING_RADII * bed.radius_mm, track.shift_radii < SPOT_RADII and was_vacant
     for pause in np.flatnonzero(np.diff(track.t[good]) > FETCHED_S).tolist():
         potted, back = replace(track.part(slice(good[pause] + 1)), after=None), track.part(slice(good[pause + 1], None))
         way = pocket_exit(bed, potted.mm[-1], potted.final_velocity())

@@ -193,7 +193,8 @@ def _departure(piece: Piece, history: PlaceHistory, episode: Episode, step_s: fl
 
 
 def _same_place(before: Piece, after: Piece) -> bool:
-    return distance(before.px, after.px) < UNMOVED_PX_RADII * before.radius_px
+    limit = UNMOVED_PX_RADII * (1 if before.clear and after.clear else 2)
+    return distance(before.px, after.px) < limit * before.radius_px
 
 
 def _was_there_all_along(piece: Piece, departures: list[Departure], bed: Bed) -> bool:

@@ -9,7 +9,7 @@ from vision.observe.episode import Episode
 from vision.observe.pieces import Piece
 from vision.tracks.chains import UNSEEN_S, Chain, Departure
 from vision.tracks.endings import ended, split_at_a_pocket
-from vision.tracks.motion import FREE_RUN_RADII, HELD_S, TELLING_BLOBS, runs_free
+from vision.tracks.motion import FREE_RUN_RADII, HELD_S, TELLING_BLOBS, is_held, runs_free
 from vision.tracks.onsets import PlaceHistory
 from vision.tracks.track import PLAIN, Track
 
@@ -35,7 +35,9 @@ def tracks_of(chain: Chain, episode: Episode, step_s: float) -> list[Track]:
         unmoved, track = track.part(slice(0)), _from_rest(track, source, episode, step_s)
         if source.may_stay and not track.after and not runs_free(track, bed.radius_mm):
             return [replace(_from_rest(unmoved, source, episode, step_s), may_stay=True)]
-    return [ended(each, episode, step_s) for each in split_at_a_pocket(replace(track, others=chain.others), episode)]
+    was_vacant = source is not None and source.history.vacant_s > 0 and not is_held(track)
+    parts = split_at_a_pocket(replace(track, others=chain.others), episode, was_vacant)
+    return [ended(each, episode, step_s) for each in parts]
 
 
 def _unbiased(track: Track, radius_mm: float) -> Track:

@@ -98,9 +98,10 @@ def test_a_ball_that_was_struck_and_is_next_seen_on_its_own_spot_was_put_back_on
     t, quality = np.array([1.0, 6.0, 6.1]), np.array([0.0, 1.0, 1.0])
     ball = Track(piece(spot), piece(spot + 2), t, np.tile(spot, (3, 1)), quality)
     reaching = replace(episode(), moments=[moment(0), covering(5.5, (spot, (1000, 1270))), moment(20)])
-    gone, put_back = split_at_a_pocket(ball, reaching)
+    gone, put_back = split_at_a_pocket(ball, reaching, was_vacant=True)
     assert (gone.after, put_back.before, put_back.start) == (None, None, 6.0)
-    assert split_at_a_pocket(ball, episode()) == [ball]
+    assert split_at_a_pocket(ball, episode(), was_vacant=True) == [ball]
+    assert split_at_a_pocket(ball, reaching, was_vacant=False) == [ball]
 
 
 @pytest.mark.parametrize(("end", "dropped"), [((27, 45), True), ((300, 200), False)])

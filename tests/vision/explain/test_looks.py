@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from referee.facts import facts_of
 from tests.models.test_naming import seen
 from tests.vision.explain.made_up import (
     BED,
@@ -13,18 +14,21 @@ from tests.vision.explain.made_up import (
     STEP,
     R,
     covering,
+    events_of,
     moment,
     piece,
+    scene_of,
     slowing,
     stroke_of,
     track,
 )
 from vision.explain.cushions import find_bounces
 from vision.explain.jump_cuts import before_a_jump
+from vision.explain.strokes import find_stroke
 from vision.observe.blobs import Blobs
 from vision.observe.episode import Episode
 from vision.observe.pieces import SAME
-from vision.tracks.following import follow
+from vision.tracks.following import Nudge, follow
 
 RIGHT = np.array([1, 0])
 
@@ -87,3 +91,24 @@ def test_a_tap_too_short_to_roll_clear_is_a_stroke_if_the_player_was_aiming_alon
 def test_one_stray_blob_is_no_rebound_for_a_ball_that_ends_beside_it():
     ball = track("red", (1, 60, 400), (1.2, 46, 400), (1.23, 34, 400), (1.27, 44, 400), (1.6, 38, 400), (2, 38, 400))
     assert all(bounce.confidence < 0.5 for bounce in find_bounces(ball, BED))
+
+
+def test_a_cue_ball_that_hits_nothing_and_is_then_nowhere_was_picked_up():
+    cue = slowing("cue", 1, (1000, 600), RIGHT, 500)
+    assert stroke_of(cue) and not stroke_of(replace(cue.part(slice(8)), after=None))
+
+
+@pytest.mark.parametrize(("clear", "moved"), [(True, True), (False, False)])
+def test_a_ball_that_was_measured_beside_a_player_may_be_a_little_off(clear, moved):
+    before = replace(piece((900, 600)), clear=clear, appearance=seen("black"))
+    scene = follow(episode([before], [replace(piece((910, 600)), appearance=seen("black"))], lambda t: [], same=0.6))
+    assert bool(scene.tracks) == moved
+
+
+@pytest.mark.parametrize(("neighbour_y", "first"), [(656 + 2 * R, "3"), (900, "pink")])
+def test_a_ball_that_the_pack_pushes_was_not_feathered_by_the_cue_ball_going_past(neighbour_y, first):
+    cue = track("cue", (1, 400, 600 - 7), (1.5, 1400, 600 - 7), (2, 1500, 300))
+    pink, red = piece((1300, 656), "pink"), piece((1300, neighbour_y), "red")
+    scene = scene_of(cue, slowing("3", 1.5, (1400 + 2 * R, 593), RIGHT, 400), resting=[pink, red])
+    stroke = find_stroke(replace(scene, nudges=[Nudge(pink, 1.5, 0.2)]))
+    assert facts_of(events_of(stroke)).first == (first,)

@@ -66,3 +66,17 @@ def test_a_doubtful_pin_gives_up_its_name_to_one_that_has_plainly_fallen(score, 
     pin = replace(piece(PLACE, "blue"), kind="pin", score=score)
     _, changes = follow_pins(episode(pin, [pin, lying((1800, 1000), "blue")]))
     assert [change.after.name for change in changes] == ["blue"] * falls
+
+
+def test_a_ball_that_only_rolls_away_from_beside_a_pin_did_not_fell_it():
+    pin = replace(piece(PLACE, "red"), kind="pin")
+    seen = episode(pin, [replace(pin, mm=pin.mm - (0, 13))], shift_radii=0.12)
+    cue = track("cue", (0.95, PLACE[0] - 52, PLACE[1]), (2, 600, PLACE[1]))
+    assert fellings(shifted_pins(seen, follow_pins(seen)[0]), [cue], R) == []
+
+
+def test_a_pin_that_falls_onto_the_shadow_that_was_taken_for_it_has_fallen():
+    shadow = replace(piece(PLACE, "brown"), kind="pin", score=0.7)
+    seen = episode(shadow, [replace(shadow, novel=True)])
+    red = track("red", (0.5, 1300, PLACE[1] + 90), (1.5, 2100, PLACE[1] + 90))
+    assert [felling.by for felling in fellings(shifted_pins(seen, follow_pins(seen)[0]), [red], R)] == [[red]]

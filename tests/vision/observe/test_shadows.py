@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from models.detector import Detection
+from vision.observe.detection import without_shadows
 from vision.observe.shadows import are_shadows
 
 CLOTH = np.array([140, -35, -75], np.float32)
@@ -15,3 +17,12 @@ def test_darker_cloth_beside_a_ball_is_its_shadow(colour, gap_radii, plain, expe
     cloth = np.tile(CLOTH[:, None, None], (1, 64, 64))
     discs = np.array([[20.0, 30, 6], [20 + 6 * gap_radii, 30, 6]])
     assert are_shadows(discs, np.array([WHITE, colour]), cloth, np.array([False, plain])).tolist() == [False, expected]
+
+
+def test_of_two_pins_side_by_side_the_one_like_the_cloth_is_a_shadow():
+    picture = np.full((200, 300, 3), (70, 130, 160), np.uint8)
+    picture[97:104, 97:104], picture[117:124, 97:104], picture[97:104, 247:254] = 15, (50, 95, 115), (50, 95, 115)
+    pin, shadow, alone = (
+        Detection(x, y, 8, score, "pin") for x, y, score in ((100, 100, 0.5), (100, 120, 0.7), (250, 100, 0.7))
+    )
+    assert without_shadows([shadow, pin, alone], picture, 9.0) == [pin, alone]

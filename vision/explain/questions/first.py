@@ -15,6 +15,7 @@ CLOSE_RADII = 1.0  # a margin wider than this is not worth telling
 PATH_ERROR_RADII = 0.15  # of a gap between a rolling ball and a resting one
 NUDGED_WITHIN_S = 0.2  # of the cue ball's passing
 UNWATCHED_S = 0.3  # a ball that is not seen this soon after may have stirred unseen
+PACKED_RADII = 2.4  # between the centres of balls that touch, as they are measured in a pack
 PACK_BALLS = 5  # so many set off at once only from a rack
 FIRST_TO_MOVE = 0.6  # the chance that the first ball seen to move was the one hit, when the hit was hidden
 
@@ -85,7 +86,7 @@ def _passing(stroke: StrokeHypothesis, piece: Piece, times: Floats, gaps: Floats
     touching = times[gaps < max(gap, 0) + PATH_ERROR_RADII]
     for nudge in stroke.scene.nudges:
         if nudge.piece is piece and gap < 2 * PATH_ERROR_RADII and np.abs(touching - nudge.t).min() < NUDGED_WITHIN_S:
-            return _feather(stroke, nudge, float(touching[0]))
+            return _feather(stroke, nudge, float(touching[0]), gap)
     if nearest in (0, len(times) - 1):
         return Findings()
     if piece.intact_t < t + UNWATCHED_S:  # even then, all but the finest touch would have moved it for good
@@ -98,10 +99,20 @@ def _passing(stroke: StrokeHypothesis, piece: Piece, times: Floats, gaps: Floats
     return Findings(near_misses=(margin,) if missed >= 1 else ())
 
 
-def _feather(stroke: StrokeHypothesis, nudge: Nudge, t: float) -> Findings:
+def _may_be_pushed_by_the_pack(stroke: StrokeHypothesis, nudge: Nudge) -> bool:
+    """Whether it lay against another ball, and stirred just as the cue ball hit one."""
+    others = np.array([piece.mm for piece in stroke.scene.episode.pieces if piece.kind == "ball"]).reshape(-1, 2)
+    is_packed = np.count_nonzero(length(others - nudge.piece.mm) < PACKED_RADII * stroke.scene.bed.radius_mm) > 1
+    return bool(is_packed) and any(abs(hit.t - nudge.t) < NUDGED_WITHIN_S for hit in stroke.hits)
+
+
+def _feather(stroke: StrokeHypothesis, nudge: Nudge, t: float, gap: float) -> Findings:
     ball, moved = ball_label(nudge.piece.name), max(round(nudge.radii * stroke.scene.bed.radius_mm), 1)
     chance = chance_below((nudge.radii - NUDGE_RADII) / STIR_RADII + 0.5)
+    if _may_be_pushed_by_the_pack(stroke, nudge):
+        chance = min(chance, chance_below(-gap / PATH_ERROR_RADII))
     margin = Margin(value=moved, unit="mm", text=f"{ball} moved by {moved} mm")
     event = _contact(stroke, ("cue", nudge.piece.name), t, nudge.piece.mm, chance, margin)
     missed = Hypothesis(1 - chance, f"the cue ball may have just missed {ball}")
-    return asked(f"brush:{nudge.piece.name}", Hypothesis(chance, "", (event,)), missed)
+    brushed = Hypothesis(chance, f"the cue ball may have brushed {ball}", (event,))
+    return asked(f"brush:{nudge.piece.name}", brushed, missed)
