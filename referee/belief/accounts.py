@@ -40,7 +40,9 @@ def is_explained(shot: Shot) -> bool:
     """Whether a shot says why it asks for review."""
     reported = facts_of(shot.events)
     weighty = (rival for rival in shot.rivals if rival.weight >= WEIGHTY)
-    return bool(shot.unseen) or any(rival.renames or facts_of(rival.events or ()) != reported for rival in weighty)
+    if shot.unseen or 1 - (shot.stroke_chance or 1.0) >= WEIGHTY:
+        return True
+    return any(rival.renames or facts_of(rival.events or ()) != reported for rival in weighty)
 
 
 def _questions(reported: ShotFacts, rivals: Iterable[Rival]) -> list[list[Rival]]:

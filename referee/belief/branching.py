@@ -28,6 +28,7 @@ CONTRADICTED = 0.02  # a person names another player than this history has at th
 # Where the camera gives no chance of its own, that a cue ball which hit nothing was moved by hand.
 HANDLED_TO_A_CUSHION, HANDLED_SHORT = 0.01, 0.3
 LEAST_DOUBT = 0.005  # of a lone cue ball's run, whatever the camera says
+LEAST_IN_HAND = 0.01  # with ball in hand, players also place it with the tip of the cue
 WORTH_A_BRANCH = 0.02
 NOTHING_MOVED = 0.9  # a stroke that left the cue ball where it lay was none
 IMAGINED = 0.15  # however unlikely a hand is in some history, the camera's own mistakes are this likely
@@ -67,7 +68,7 @@ def _stroke_or_hand(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
     doubt = (
         0.0
         if world.state.over and not any(each.step.ruling.in_play for each in reported)
-        else _other_kind_chance(game, shot)
+        else _other_kind_chance(game, world, shot)
     )
     yield from (each.times(1 - doubt) if doubt else each for each in reported)
     if not doubt:
@@ -92,23 +93,23 @@ def _stroke_or_hand(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
             yield replace(each.times(doubt, reason), step=step, explanation=other)
 
 
-def _other_kind_chance(game: AnyGame, shot: Shot) -> float:
+def _other_kind_chance(game: AnyGame, world: World, shot: Shot) -> float:
     if not shot.by_camera or shot.verdict or shot.confirmed or shot.shooter_confirmed:
         return 0.0
     if shot.kind == "stroke":
-        return _hand_chance(shot)
+        return _hand_chance(shot, LEAST_IN_HAND if game.may_move_cue_ball(world.state) else LEAST_DOUBT)
     chance, lone = shot.stroke_chance or 0.0, shot.shooter is None and not balls_in(game, shot.events)
     return min(chance, 1 - LEAST_DOUBT) if lone and chance >= WORTH_A_BRANCH else 0.0
 
 
-def _hand_chance(shot: Shot) -> float:
+def _hand_chance(shot: Shot, least: float) -> float:
     facts, chance = facts_of(shot.events), shot.stroke_chance
     if facts.first or facts.pots or facts.off or facts.felled:
         return min(1 - chance, 1 - LEAST_DOUBT) if chance is not None and 1 - chance >= WORTH_A_BRANCH else 0.0
     if not (shot.events or shot.unseen) and _is_cue_ball_still(shot):
         return NOTHING_MOVED
     if chance is not None:
-        return min(max(1 - chance, LEAST_DOUBT), 1 - LEAST_DOUBT)
+        return min(max(1 - chance, least), 1 - LEAST_DOUBT)
     if not places_of(shot.before):  # with nothing to weigh it by, a detector is taken at its word
         return 0.0
     return HANDLED_TO_A_CUSHION if any(isinstance(event, Cushion) for event in shot.events) else HANDLED_SHORT

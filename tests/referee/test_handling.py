@@ -159,3 +159,17 @@ def test_learning_which_end_is_the_head_moves_no_ball():
     turned = {ball: (2540 - x, 1270 - y) for ball, (x, y) in TABLE.items()}
     ruling = match.append(seen("hit 2, pot 2", turned, start=10, end=15, head_known=True)).ruled.ruling
     assert (ruling.player, ruling.review, ruling.warnings) == ("A", False, ())
+
+
+@pytest.mark.parametrize(("before", "called"), [("hit 2, rail 2", True), ("hit 3, rail 3", False)])
+def test_a_cue_ball_that_surely_hit_nothing_is_called_unless_it_was_in_hand(before, called):
+    stopped = TABLE | {"cue": (TABLE["cue"][0] + 90, TABLE["cue"][1])}
+    ruling = after(before).append(seen("", TABLE, stopped, stroke_chance=0.999, start=20, end=21)).ruled.ruling
+    assert (ruling.foul, ruling.review) == (called, not called)
+
+
+def test_a_doubt_whether_it_was_a_stroke_does_not_make_a_miss_lawful():
+    stopped = TABLE | {"cue": (TABLE["cue"][0] + 900, TABLE["cue"][1])}
+    match = after("hit 2, rail 2")
+    ruled = match.append(seen("", TABLE, stopped, stroke_chance=0.7, review=True, start=20, end=23)).ruled
+    assert not ruled.ruling.in_play and ruled.ruling.review
