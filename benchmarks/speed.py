@@ -54,16 +54,17 @@ def yolo_fps(clip: Path, options: argparse.Namespace) -> float:
     return float(done.stdout.split()[-1])
 
 
-def analyze(clip: Path, arguments: list[str]) -> Cost:
+def analyze(clip: Path, arguments: list[str], jobs: int = 1) -> Cost:
     """The whole process, from its start to its exit."""
     with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, "-m", "service.cli", "analyze", str(clip), "--json", f"{scratch}/out.json"]
         started, processor_s, peak = time.perf_counter(), 0.0, 0
-        process = psutil.Popen([*command, *arguments], stdout=subprocess.DEVNULL, env=AS_INSTALLED)
+        process = psutil.Popen([*command, *arguments, "--jobs", str(jobs)], stdout=subprocess.DEVNULL, env=AS_INSTALLED)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, process.memory_info().rss)
-                processor_s = sum(process.cpu_times()[:2])
+                family = [process, *process.children()] if jobs > 1 else [process]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+                processor_s = sum(process.cpu_times()[:4])  # with that of the children that have ended
             time.sleep(MEMORY_SAMPLE_S)
         seconds = time.perf_counter() - started
     if process.returncode:
@@ -130,6 +131,14 @@ def grow(clip: Path, arguments: list[str]) -> dict[str, str]:
     }
 
 
+def shared(clip: Path, arguments: list[str]) -> dict[str, str]:
+    costs = {jobs: analyze(clip, arguments, jobs) for jobs in sorted({1, 2, os.cpu_count() or 1})}
+    return {
+        f"`--jobs {jobs}`": f"{cost.seconds:.1f} s, {cost.processor_s / cost.seconds:.1f} cores, {cost.peak_mb:.0f} MB"
+        for jobs, cost in costs.items()
+    }
+
+
 def stages(clip: Path, arguments: list[str]) -> dict[str, str]:
     command = [sys.executable, "-m", "benchmarks.speed_stages", str(clip), *arguments]
     return dict(json.loads(subprocess.run(command, stdout=subprocess.PIPE, env=AS_INSTALLED, check=True).stdout))
@@ -143,6 +152,7 @@ def main() -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--longer", action="store_true", help=f"instead, run each clip looped {LONGER} times")
     instead.add_argument("--stages", action="store_true", help="instead, give the processor time of each stage")
+    instead.add_argument("--jobs", action="store_true", help="instead, share each clip among processes")
     parser.add_argument("--no-yolo", action="store_true")
     parser.add_argument("--yolo-python", default=sys.executable, help="a Python that has the train extra")
     parser.add_argument("--yolo-frames", type=int, help="time YOLO on only this many frames, and scale up")
@@ -152,8 +162,9 @@ def main() -> None:
     if not options.clips + options.with_corners:
         parser.error("name a clip")
     analyze(WARM_UP, [])  # the first run after an install compiles, and reads everything from disk
-    name = "longer" if options.longer else "stages" if options.stages else "analysis"
-    measure = grow if options.longer else stages if options.stages else partial(compare, options=options)
+    others = {"longer": grow, "stages": stages, "jobs": shared}
+    name = next((name for name in others if getattr(options, name)), "analysis")
+    measure = others.get(name, partial(compare, options=options))
     columns = {}
     for clip in options.clips + options.with_corners:
         given = clip in options.with_corners

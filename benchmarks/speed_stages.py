@@ -82,7 +82,7 @@ def main() -> None:
                 watch.time(stage, target)
     watch.leave()
     with redirect_stdout(io.StringIO()):
-        status = run(["analyze", *sys.argv[1:]])
+        status = run(["analyze", "--jobs", "1", *sys.argv[1:]])
     watch.leave()
     watch.seconds[DECODING] = time.process_time() - time.thread_time()
     figures = {stage: f"{seconds:.1f} s" for stage, seconds in watch.seconds.items()}
