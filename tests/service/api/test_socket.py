@@ -47,6 +47,7 @@ def test_a_stalled_client_is_dropped_and_holds_nobody_up(api, monkeypatch):
     monkeypatch.setattr("service.api.hub.STALLED_S", 3)
     start_match(api)
     with stalled_client(api), api.follow() as hear:
+        hear("state")  # it is counted as soon as it connects, but hears nothing sent before this
         eventually(lambda: clients(api) == 2)
         for _ in range(100):  # far more than the system's buffers hold
             api.service.feed.send("1", "filler", text="x" * 200_000)
