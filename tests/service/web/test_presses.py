@@ -149,7 +149,9 @@ class Scorers:
     def __init__(self, club, pages, chance):
         self.club, self.pages, self.chance = club, pages, chance
         self.standing, self.undone, self.taken, self.refused = [], [], 0, 0
+        self.caught = None
         for page in pages:
+            page.route("**/*revision=*", self.hold_or_pass)
             catch_up(page, club)
         # Measured once: no key may move.
         self.places = {page: {name: middle(page, name) for name in (*self.PLAYS, "Undo", "Redo")} for page in pages}
@@ -186,12 +188,18 @@ class Scorers:
 
     def held(self, page):
         """A tap whose request has not yet reached the service."""
-        name, routes = self.choose(page), []
-        page.route("**/*revision=*", lambda route: routes.append(route), times=1)
+        name, self.caught = self.choose(page), []
         self.tap(page, name)
-        while not routes:
+        while not self.caught:
             page.wait_for_timeout(10)
-        return name, routes[0]
+        return name, self.caught[0]
+
+    def hold_or_pass(self, route):
+        """One lasting route: a request that is sent just as a route is taken away can hang in the browser."""
+        if self.caught == []:
+            self.caught.append(route)
+        else:
+            route.continue_()
 
     def together(self, page, other):
         name, route = self.held(page)
