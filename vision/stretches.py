@@ -17,7 +17,7 @@ from vision.watcher import TableWatcher
 
 LEAD_S = 30.0  # watched before a stretch, to learn the room, the cloth and the balls
 LULL_S = 5.0  # with nothing moved for so long, no ball drops late, and two watchers have told of the same strokes
-SAME_CORNER_RADII = 1.0
+SAME_CORNER_RADII = 1.0  # two calibrations of one view agree to within this
 TIDY_EVERY = 6  # observations, or about three shots: memory that is given back takes a few milliseconds to get again
 
 

@@ -20,7 +20,7 @@ from vision.watcher import TableWatcher
 
 SHORTEST_STRETCH_S = 180.0  # a shorter one would not repay its process's start, and its lead
 OPENING_S = 60.0  # the longest that the other watchers wait for the first to learn which end is the head
-LISTEN_EVERY_S = 1.0
+LISTEN_EVERY_S = 1.0  # often enough for a progress bar
 
 
 @dataclass(frozen=True)
