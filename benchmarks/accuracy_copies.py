@@ -1,6 +1,7 @@
 """Altered copies of labelled clips, to show whether accuracy carries over to other cameras."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ class Alteration:
     mirrored: bool = False
     scale: float = 1.0
     gain: float = 1.0
+    uneven: bool = False  # every third frame is left out, and the rest are stamped evenly, as by a change of rate
     crf: int = 17  # all but lossless, so that only the alteration is measured
 
 
@@ -27,6 +29,7 @@ COPIES = {
     "rescaled": Alteration(scale=0.75),
     "darkened": Alteration(gain=0.55),
     "re-encoded": Alteration(crf=30),
+    "uneven": Alteration(uneven=True),
 }
 
 
@@ -40,8 +43,9 @@ def altered_copy(source: Path, labels: Labels, alteration: Alteration, cache: Pa
         if not copy.exists():
             cache.mkdir(parents=True, exist_ok=True)
             with replacing(copy) as temporary:
-                frames = (_altered_frame(frame, alteration, size_wh) for frame in video.frames())
-                write_h264(frames, temporary, video.step_s, alteration.crf)
+                frames = _uneven(video.frames(), video.step_s) if alteration.uneven else video.frames()
+                altered = (_altered_frame(frame, alteration, size_wh) for frame in frames)
+                write_h264(altered, temporary, video.step_s * (1.5 if alteration.uneven else 1), alteration.crf)
 
     def moved(px: Point) -> Point:
         x = width - 1 - px[0] if alteration.mirrored else px[0]
@@ -58,6 +62,12 @@ def altered_copy(source: Path, labels: Labels, alteration: Alteration, cache: Pa
         at = labels.args.index("--head") + 1
         labels.args[at] = {"left": "right", "right": "left"}.get(labels.args[at], labels.args[at])
     return copy, labels
+
+
+def _uneven(frames: Iterable[Frame], step_s: float) -> Iterator[Frame]:
+    for index, frame in enumerate(frames):
+        if index % 3 < 2:
+            yield Frame(frame.t + index % 3 * step_s / 2, frame.y, frame.u, frame.v, frame.matrix)
 
 
 def _altered_frame(frame: Frame, alteration: Alteration, size_wh: tuple[int, int]) -> Frame:

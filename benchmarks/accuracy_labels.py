@@ -66,6 +66,7 @@ class LabelledShot(MarkedFacts):
 
     kind: str
     start: float
+    end: float | None = None
     before: list[LabelledBall] = []
     complete: bool | None = None  # `before` lists every ball
     events: list[MarkedEvent] | None = None

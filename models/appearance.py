@@ -79,6 +79,11 @@ class Appearance:
         log_odds = [0.0 if look in looks else -2 * STRONGEST_EVIDENCE for look in LOOKS]
         return Appearance((BallView(np.tile(log_odds, (len(TINTS), 1)), self.paint, REMEMBERED_READINGS),))
 
+    def leaning_to(self, look: str, log_odds: float) -> "Appearance":
+        """With evidence that is not in any picture."""
+        lean = log_odds * (np.array(LOOKS) == look) / np.sqrt(len(self.views))
+        return Appearance(tuple(BallView(view.log_odds + lean, view.paint, view.weight) for view in self.views))
+
     @property
     def odds(self) -> Floats:
         """The probability of each look, within its family, if the camera's colours are true."""

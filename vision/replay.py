@@ -75,8 +75,13 @@ def replay(table: KnownTable, observations: list[Observed]) -> list[Shot]:
 
 
 def reports(table: KnownTable, observations: list[Observed]) -> list[ShotSeen]:
-    """The looks are those that were taken, so code that has changed since settles where the old did."""
-    seen: list[ShotSeen] = []
+    return [seen for _, _, shots, _ in steps(table, observations) for seen in shots]
+
+
+def steps(
+    table: KnownTable, observations: list[Observed]
+) -> Iterator[tuple[KnownTable, Observed, list[ShotSeen], KnownTable]]:
+    """Each turn of the loop. The looks are those that were taken, so changed code settles where the old did."""
     for observed, following in zip_longest(observations, observations[1:]):
         shots, after = advance(table, observed)
         if isinstance(observed, Episode):
@@ -85,8 +90,8 @@ def reports(table: KnownTable, observations: list[Observed]) -> list[ShotSeen]:
                 continue
             if isinstance(following, Episode) and not goes_on and after.waiting:
                 shots, after = advance(table, replace(observed, final=True))
-        seen, table = seen + shots, after
-    return seen
+        yield table, observed, shots, after
+        table = after
 
 
 def _read(lines: Iterable[str]) -> Iterator[Observed]:

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from models.errors import ModelError
 from models.scene.clips import KINDS, ClipSpec, write_clip
+from models.scene.cutouts import cut_out
 from models.scene.drawing.views import VIEWS
 
 
@@ -27,15 +29,21 @@ def main(
     barrel: Annotated[float | None, typer.Option(min=0, max=1, help="Lens distortion; 0.5 is strong.")] = None,
     evenings: Annotated[bool, typer.Option("--evenings", help="Rack after rack, with players who walk about.")] = False,
     lapses: Annotated[float | None, typer.Option(min=0, max=1, help="How careless of the rules they are.")] = None,
+    people: Annotated[Path | None, typer.Option(help="Stills from which to cut the players of `hands`.")] = None,
 ) -> None:
     """Render games and drills in random venues, each with a truth file."""
     kind_names, view_names = _chosen(kinds, KINDS), _chosen(views, VIEWS)
     size_wh = (round(height * 8 / 9) * 2, height // 2 * 2)
+    try:
+        cutouts = tuple(cut_out(people)) if people else ()
+    except ModelError as error:
+        raise typer.BadParameter(str(error)) from error
     folder.mkdir(parents=True, exist_ok=True)
     for index in range(clips):
         kind, view = kind_names[index % len(kind_names)], view_names[index % len(view_names)]
         path = folder / f"{kind}-{view}-{seed + index}.mp4"
-        labels = write_clip(path, ClipSpec(kind, view, seed + index, size_wh, seconds, barrel, evenings, lapses))
+        clip = ClipSpec(kind, view, seed + index, size_wh, seconds, barrel, evenings, lapses, cutouts)
+        labels = write_clip(path, clip)
         typer.echo(f"{path}: {len(labels['shots'])} shots")
 
 

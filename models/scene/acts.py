@@ -19,6 +19,7 @@ FEATHER_S, FEATHER_MM = 0.7, 70.0  # one practice swing
 BACKSWING_S = 0.7
 LIFT_S = 0.3
 ROLL_S = 0.25  # a hand is on a ball that it rolls for this long
+PUSH_SPEEDS = (150.0, 400.0)  # mm/s
 RACK_SLIDE_MM = 90.0  # the triangle is filled this far behind its place
 HANDFUL = 3  # balls
 
@@ -101,7 +102,7 @@ def pick_up(person: Person, name: str) -> None:
     person.step_up_to(pose.position[:2])
     _lower_hand(person, name, pose.position)
     _hold(person, name, pose)
-    _note_handling(script, name, person.free_at, person.free_at + LIFT_S, {name: None})
+    note_handling(script, name, person.free_at, person.free_at + LIFT_S, {name: None})
     _raise_hand(person)
 
 
@@ -119,7 +120,7 @@ def put_down(person: Person, name: str, place: Point) -> None:
     _hold(person, name, pose)
     person.step_up_to(place)
     _lower_hand(person, name, pose.position)
-    _note_handling(script, name, person.free_at - GRIP_S - LIFT_S, person.free_at, {name: pose})
+    note_handling(script, name, person.free_at - GRIP_S - LIFT_S, person.free_at, {name: pose})
     script.settle(name, pose, person.free_at)
     _raise_hand(person)
 
@@ -129,21 +130,26 @@ def put_away(person: Person, name: str) -> None:
     person.script.settle(name, None, person.free_at)
 
 
-def roll(person: Person, name: str, direction: float, speed: float) -> bool:
-    """Send a ball off along the cloth by hand. False, with nothing done, if it would meet another or drop."""
-    script = person.script
-    pose, push_mm = script.poses[name], speed * ROLL_S / 2
-    released = _rolled(script, name, pose, direction, push_mm)
+def release(script: Script, name: str, direction: float, speed: float) -> Simulation | None:
+    """How a ball runs once the hand that rolls it lets go. None if it would meet another, or drop."""
+    released = rolled(script, name, script.poses[name], direction, speed * ROLL_S / 2)
     stroke = Strike(direction, speed, 1.0, ball=name)
     outcome = play(script.table, script.poses | {name: released}, stroke)
-    from_the_start = play(script.table, script.poses, stroke)
-    if any(event.type != "cushion" or event.t < ROLL_S for event in outcome.events + from_the_start.events):
+    events = outcome.events + play(script.table, script.poses, stroke).events
+    return None if any(event.type != "cushion" or event.t < ROLL_S for event in events) else outcome
+
+
+def roll(person: Person, name: str, direction: float, speed: float) -> bool:
+    """Send a ball off along the cloth by hand. False, with nothing done, if it has no `release`."""
+    script = person.script
+    if (outcome := release(script, name, direction, speed)) is None:
         return False
+    pose, released, push_mm = script.poses[name], outcome.before[name], speed * ROLL_S / 2
     person.step_up_to(pose.position[:2])
     _lower_hand(person, name, pose.position)
     start = person.free_at
     person.shift(person.reaching(_knuckles(person, name, released.position)), ROLL_S, lambda share: share**2)
-    script.move(name, start, lambda t: _rolled(script, name, pose, direction, push_mm * ((t - start) / ROLL_S) ** 2))
+    script.move(name, start, lambda t: rolled(script, name, pose, direction, push_mm * ((t - start) / ROLL_S) ** 2))
     script.now = person.free_at
     script.roll(outcome, name, kind="handling")
     script.shots[-1] = replace(script.shots[-1], start=start)
@@ -164,14 +170,14 @@ def push(person: Person, name: str, place: Point) -> None:
     laid = person.posture._replace(neck=person.posture.offset(230, 0, 640), tip=tip, butt=butt, grip_mm=1000.0)
     person.shift(laid._replace(tip=along(tip, UP, CARRY_HEIGHT_MM)), LEAN_S)
     person.shift(laid, LIFT_S)
-    start, seconds = person.free_at, 0.4 + distance / script.rng.uniform(150, 400)
+    start, seconds = person.free_at, 0.4 + distance / script.rng.uniform(*PUSH_SPEEDS)
 
     def pushed(t: float) -> Pose:
-        return _rolled(script, name, pose, direction, distance * smoothstep((t - start) / seconds))
+        return rolled(script, name, pose, direction, distance * smoothstep((t - start) / seconds))
 
     person.shift(_cueing(laid, along(tip, heading(direction), distance)), seconds)
     script.move(name, start, pushed)
-    _note_handling(script, name, start, person.free_at, {name: pushed(person.free_at)})
+    note_handling(script, name, start, person.free_at, {name: pushed(person.free_at)})
     script.settle(name, pushed(person.free_at), person.free_at)
     person.shift(_cueing(person.posture, along(person.posture.tip, UP, CARRY_HEIGHT_MM)), LIFT_S)
     person.stand()
@@ -225,7 +231,7 @@ def rack(person: Person, pack: Mapping[str, Point]) -> None:
         script.settle(name, pose, lifting)
 
     poses = {name: script.resting(name, place) for name, place in pack.items()}
-    _note_handling(script, " ".join(pack), laid, lifting, poses)
+    note_handling(script, " ".join(pack), laid, lifting, poses)
     for name, pose in poses.items():
         drop_in(name, pose)
     script.show(laid - LIFT_S, person.free_at, frame_at)
@@ -258,13 +264,13 @@ def _hold(person: Person, name: str, pose: Pose) -> None:
     person.script.move(name, person.free_at, in_hand)
 
 
-def _rolled(script: Script, name: str, pose: Pose, direction: float, distance_mm: float) -> Pose:
+def rolled(script: Script, name: str, pose: Pose, direction: float, distance_mm: float) -> Pose:
     axle, angle = heading(direction + math.pi / 2), distance_mm / script.table.radius_of(name)
     position = along(pose.position, heading(direction), distance_mm)
     return Pose(position, rotated(pose.pole, axle, angle), rotated(pose.face, axle, angle))
 
 
-def _note_handling(script: Script, tag: str, start: float, end: float, changes: Mapping[str, Pose | None]) -> None:
+def note_handling(script: Script, tag: str, start: float, end: float, changes: Mapping[str, Pose | None]) -> None:
     before = script.poses
     script.poses = {name: pose for name, pose in {**before, **changes}.items() if pose}
     script.shots.append(TrueShot("handling", tag, start, end, before, dict(script.poses), []))

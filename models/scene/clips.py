@@ -6,12 +6,14 @@ from pathlib import Path
 from random import Random
 
 from models.scene import gestures
+from models.scene.cutouts import Cutout
 from models.scene.drawing.venue import Venue, random_cloth, random_venue
 from models.scene.drawing.views import random_view
 from models.scene.exact import exact_shots
 from models.scene.play.close_calls import CLOSE_CALLS, play_close_call
 from models.scene.play.evenings import Evening
 from models.scene.play.games import GAMES, TrueGame, new_game
+from models.scene.play.hands import Hands
 from models.scene.play.layouts import anywhere_in, at, markings
 from models.scene.play.matches import PAUSE_S, StagedMatch
 from models.scene.play.practice import practise
@@ -20,7 +22,7 @@ from models.scene.script import Script
 from models.scene.table import ENGLISH_TABLE, TABLES, TableShape
 from models.scene.truth import Json
 
-KINDS = (*GAMES, "close-calls", "handling", "practice")
+KINDS = (*GAMES, "close-calls", "handling", "hands", "practice")
 OWN_SCHEMES = {"snooker": "snooker", "skittles": "skittles", "blackball": "english"}
 
 
@@ -34,6 +36,7 @@ class ClipSpec:
     barrel: float | None = None  # None: by chance
     evening: bool = False  # rack after rack, with the players in the room throughout
     lapses: float | None = None  # how careless of the rules an evening's players are, from 0 to 1; None: by chance
+    cutouts: tuple[Cutout, ...] = ()  # the players of `hands`, in place of a rendered one
 
 
 def marked(venue: Venue, game: TrueGame) -> Venue:
@@ -52,6 +55,9 @@ def scripted(clip: ClipSpec) -> tuple[Script, list[str]]:
     script = Script(venue, camera, OWN_SCHEMES.get(game.name, pool_scheme), rng)
     if clip.kind == "close-calls":
         _drill(script, clip.seconds)
+        return script, ["--table", size]
+    if clip.kind == "hands":
+        Hands(script, clip.cutouts).play_out(clip.seconds)
         return script, ["--table", size]
     if clip.kind == "practice":
         practise(script, clip.seconds)

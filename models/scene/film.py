@@ -26,7 +26,15 @@ def pictures(script: Script, times: Iterable[float], shutter_s: float = SHUTTER_
         if take is None or take.camera != camera:
             take = _Take(script, camera)
         take.update(script.solids_at(t, shutter_s))
-        yield _relit(take.picture, script, t)
+        yield _relit(_pasted_over(take.picture, script, t), script, t)
+
+
+def _pasted_over(picture: Picture, script: Script, t: float) -> Picture:
+    for start, end, paste in script.pastings:
+        if start <= t < end:
+            picture = picture.copy()
+            paste(picture, t)
+    return picture
 
 
 def _relit(picture: Picture, script: Script, t: float) -> Picture:

@@ -18,7 +18,7 @@ from models.scene.motion import physics
 from models.scene.motion.strokes import Event, Pose, Simulation, is_pin, pin_name
 from models.scene.motion.true_measures import true_measures
 from models.scene.table import nearest_pocket, pocket_point
-from models.scene.vectors import UP, Floats, Point, Vec, along, bearing, clamp, heading, raised, sub, unit
+from models.scene.vectors import UP, Floats, Picture, Point, Vec, along, bearing, clamp, heading, raised, sub, unit
 
 PIN_FALL_S = 0.22
 SHALLOW_POCKET_MM = -12.0  # where a ball's centre comes to rest in a pocket that leaves it in view
@@ -63,6 +63,7 @@ class Script:
         self.asides: list[Aside] = []
         self.rack_starts: list[float] = []  # of an evening
         self.gains: list[Gain] = []
+        self.pastings: list[tuple[float, float, Callable[[Picture, float], None]]] = []  # from and until when
         self._cameras = [(0.0, camera)]
         self._motions: dict[str, list[tuple[float, Motion]]] = {}
         self._props: list[tuple[float, float, Callable[[float], list[Rod]]]] = []

@@ -8,11 +8,11 @@ from referee.belief.alone import alone
 from referee.belief.branch import Branch
 from referee.belief.clothes import Wardrobe
 from referee.belief.handling import handling_branches
-from referee.belief.moves import STILL_RADII
+from referee.belief.moves import STILL_RADII, is_settling
 from referee.belief.racking import is_false_start, on_table_of, paused
 from referee.belief.sight import World
 from referee.belief.spoken import hear, struck_out
-from referee.belief.strokes import Evidence, stroke_branches
+from referee.belief.strokes import Evidence, stroke_branches, table_fit
 from referee.belief.unseen import handling_or_gap
 from referee.entries import Concession, Entry, SetShooter
 from referee.facts import facts_of
@@ -31,7 +31,7 @@ LEAST_DOUBT = 0.005  # of a lone cue ball's run, whatever the camera says
 LEAST_IN_HAND = 0.01  # with ball in hand, players also place it with the tip of the cue
 WORTH_A_BRANCH = 0.02
 NOTHING_MOVED = 0.9  # a stroke that left the cue ball where it lay was none
-IMAGINED = 0.15  # however unlikely a hand is in some history, the camera's own mistakes are this likely
+IMAGINED = 0.04  # however unlikely a hand is in some history, the camera's own mistakes are this likely
 HANDLING_LEAD = 0.5  # in usual times between strokes: a handling comes this much before the next
 
 CONCEDED = 0.1  # a game is given up, or ends unseen, after any one shot that a new rack follows
@@ -79,7 +79,7 @@ def _stroke_or_hand(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
         )
         other, reason = Explanation(kind="handling", events=touches), "the cue ball may have been moved by hand"
         found = handling_branches(game, world, shot.model_copy(update=dict(other) | {"shooter": None, "rivals": ()}))
-        doubt *= max(IMAGINED / sum(each.weight for each in found), 1)
+        doubt *= max(IMAGINED / sum(each.weight for each in found), 1) * table_fit(game, world, shot)
     else:
         other, reason = Explanation(kind="stroke", events=()), "it may have been a soft stroke that hit nothing"
         found = stroke_branches(game, world, wardrobe, replace(evidence, shot=shot.model_copy(update=dict(other))))
@@ -96,6 +96,8 @@ def _stroke_or_hand(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
 def _other_kind_chance(game: AnyGame, world: World, shot: Shot) -> float:
     if not shot.by_camera or shot.verdict or shot.confirmed or shot.shooter_confirmed:
         return 0.0
+    if is_settling(world.state, shot) and not (shot.unseen or balls_in(game, shot.events)):
+        return 1 - LEAST_DOUBT if shot.kind == "stroke" else 0.0
     if shot.kind == "stroke":
         return _hand_chance(shot, LEAST_IN_HAND if game.may_move_cue_ball(world.state) else LEAST_DOUBT)
     chance, lone = shot.stroke_chance or 0.0, shot.shooter is None and not balls_in(game, shot.events)

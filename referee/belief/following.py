@@ -174,7 +174,7 @@ class Belief:
         start = find_game(self.game, world, later)
         if start.given_up:
             return unseen_pots(last), True
-        if start.world.state.is_break or is_table_reset(self.game, world, later):
+        if (start.in_play and start.world.state.is_break) or is_table_reset(self.game, world, later):
             return (), False
         handlings = [each.entry for each in self.since[1:] if isinstance(each.entry, Shot)]
         return later_rivals(last, self.rulings[self.since[0].id].spot, handlings, later), False

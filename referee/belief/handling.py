@@ -10,6 +10,7 @@ from referee.belief.moves import (
     excuse,
     is_called,
     is_nudge,
+    is_settling,
     looked_at,
     named,
     takes_cue_ball,
@@ -87,7 +88,8 @@ def _doubtful(game: AnyGame, world: World, shot: Shot, moves: list[Move], doubt:
     asking = ask(game, world, moves, doubt)
     if not shot.by_camera:
         return [replace(asking.with_step(asking.step.doubted(*asking.passing)), passing=())]
-    if len(moves) >= GATHERED_BALLS or any(move.is_far for move in moves) or was_lawful(shot):
+    is_no_nudge = len(moves) >= GATHERED_BALLS or any(move.is_far for move in moves) or is_settling(world.state, shot)
+    if is_no_nudge or was_lawful(shot):
         return [asking]
     touch = _touch(game, world, shot, moves)
     if not touch.step.ruling.foul:

@@ -7,6 +7,7 @@ from itertools import product
 
 from referee.belief.readings import Reading, deciding, vague_kinds
 from referee.belief.sight import World
+from referee.facts import facts_of
 from referee.geometry import SAME_PLACE_RADII
 from referee.racks import LOOSE_RADII, apex_of
 from referee.rules.game import AnyGame
@@ -15,6 +16,7 @@ from referee.wording import ball_label, balls_label, listed
 
 UNPROVEN = 0.3  # a ball that turned up against the record is something else
 RENAMED_IN_PLACE = 0.3  # a ball that changed its name where it lay had the right one before
+WRITTEN_OFF = 10.0  # what is seen to roll into a pocket is nearly always a ball
 APEX_MISNAMED = 0.3  # balls in a rack hide one another, and the one that is hit is nearly always the right one
 
 _TURNED: dict[PocketName, PocketName] = {
@@ -37,6 +39,20 @@ def other_names(game: AnyGame, main: Reading, went_badly: bool) -> Iterator[Read
             if bare_name(other) != bare_name(ball) and other in spare | swaps:
                 weight = 1.0 if ball in sight.guessed else UNPROVEN
                 yield swapped(game, main, ball, other, weight, "the camera is not sure which ball is which")
+
+
+def written_off(game: AnyGame, main: Reading) -> Iterator[Reading]:
+    """A ball that fits none in the game was hit or potted: it is one that the record has down, but was only hidden."""
+    state, sight = main.state, main.world.sight
+    stranger = next((ball for ball in deciding(main.shot) if ball not in game.rack), None)
+    if stranger is None or stranger not in facts_of(main.shot.events).pots:
+        return
+    back = {ball: replace(state, balls=game.in_order({*state.balls, ball})) for ball in game.rack}
+    on = [ball for ball, each in back.items() if ball not in state.balls and ball in game.on(each)]
+    for ball in on[-1:]:
+        reason = f"{ball_label(ball)} may have been hidden, and not down"
+        named = _renamed(main, {stranger: ball})
+        yield replace(named, world=World(back[ball], sight), weight=main.weight * WRITTEN_OFF, reason=reason)
 
 
 def misracked(game: AnyGame, main: Reading) -> Iterator[Reading]:
@@ -83,7 +99,8 @@ def as_recorded(game: AnyGame, recorded: World, main: Reading) -> Reading:
     state, names = main.state, dict(zip(main.came, main.missing, strict=False))
     balls = game.in_order({*recorded.state.balls, *(set(deciding(main.shot)) - set(names))})
     lie = replace(state.lie, places={names.get(ball, ball): point for ball, point in state.lie.places.items()})
-    world = World(replace(state, balls=balls, lie=lie), replace(main.world.sight, unproven=recorded.sight.unproven))
+    sight = replace(main.world.sight, unproven=recorded.sight.unproven, aliases=frozenset(names.items()))
+    world = World(replace(state, balls=balls, lie=lie), sight)
     reason = f"the table and the record disagree about {balls_label((*main.came, *main.missing))}"
     return replace(_renamed(main, names), world=world, reason=reason, came=(), missing=())
 

@@ -153,9 +153,14 @@ def _may_be_put_back(game: AnyGame, state: AnyState) -> bool:
     return "miss" in open_now or "replace" in open_now or bool(state.last and not state.last.struck)
 
 
+def is_settling(state: AnyState, shot: Shot) -> bool:
+    """Whether it may be only a ball's last roll, after the camera took it to have stopped."""
+    span = state.lie.span
+    return span is not None and shot.start is not None and span[0] <= shot.start < span[1] + SETTLING_S
+
+
 def _unsure(world: World, shot: Shot, moves: list[Move], moved: str) -> str | None:
-    span = world.state.lie.span
-    if span and shot.start is not None and span[0] <= shot.start < span[1] + SETTLING_S:
+    if is_settling(world.state, shot):
         return f"{moved} may still have been rolling"
     faint = any(move.touch.confidence is not None and move.touch.confidence < SURE for move in moves)
     if faint or shot.unseen or shot.rivals or any(move.ball in world.sight.unproven for move in moves):

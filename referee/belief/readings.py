@@ -104,6 +104,7 @@ def _on_its_table(game: AnyGame, reading: Reading, reported: Shot, naming: Namin
         sight,
         guessed=(sight.guessed | naming.guessed).intersection(vague_kinds(game, naming.names)),
         unproven=sight.unproven | {*came, *up.intersection(shaky)},
+        aliases=frozenset(),
     )
     return replace(
         reading, world=World(replace(state, balls=game.in_order(up), lie=lie), sight), came=came, missing=missing

@@ -12,6 +12,7 @@ class Sight:
     left: Places = field(default_factory=dict)  # as the last stroke left the balls
     guessed: frozenset[str] = frozenset()  # balls that the referee named, because the camera could not
     unproven: frozenset[str] = frozenset()  # balls that turned up against the record, and have not been played at
+    aliases: frozenset[tuple[str, str]] = frozenset()  # a name that the camera last gave, and the ball that had it
     joined: bool = False  # the game was under way when it was first seen
 
     # Since the last stroke in play.
@@ -33,7 +34,7 @@ class Sight:
 
     def set_to(self, places: Places, guessed: frozenset[str], unproven: frozenset[str] = frozenset()) -> Self:
         """With the table as a stroke has left it, or as a person says that it is."""
-        return replace(self.racked(), left=places, guessed=guessed, unproven=unproven, joined=self.joined)
+        return type(self)(places, guessed, unproven, self.aliases, self.joined)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from referee.belief.misreadings import (
     swapped,
     turned_round,
     without_phantoms,
+    written_off,
 )
 from referee.belief.players import Turn, cue_ball_fit, has_cue_ball_moved, out_of_turn, placing_fit, shooters_own, turns
 from referee.belief.racking import (
@@ -36,6 +37,7 @@ from referee.wording import ball_label, sentence
 
 # How well a history explains the table, against one that has it just as it is seen.
 MISNAMED = 0.05  # one is seen under the name of another
+MISNAMED_AGAIN = 0.8  # as it was at the last stroke: a camera keeps to its mistakes
 SLIPPED = 0.01  # a ball has gone or come with no stroke to account for it
 GIVEN_UP = 0.02  # the balls are racked in the middle of a game
 KNOCKED_ABOUT = 0.3  # a stroke is played between games
@@ -86,6 +88,16 @@ def stroke_branches(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
         for each in found
         if each.weight >= least
     ]
+
+
+def table_fit(game: AnyGame, world: World, shot: Shot) -> float:
+    """How well a history explains the balls that a shot found, whatever moved them then."""
+    start = find_game(game, world, shot)
+    if not start.in_play:
+        return 1.0
+    main = read(game, start.world, shot)
+    astray = len(main.came) + len(main.missing)
+    return max(SLIPPED ** min(astray, 2), HIDDEN**astray)
 
 
 def _inquiry(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: Evidence) -> _Inquiry:
@@ -151,8 +163,10 @@ def _tables(inquiry: _Inquiry, main: Reading) -> Iterator[Reading]:
         other = shot if rival.events is None else shot.model_copy(update={"events": rival.events})
         reading = read(game, world, other.renamed(rival.renames))
         names = {name: reading.names.get(rival.renames.get(name, name), name) for name in main.names}
-        odds = chance(rival) / max(1 - chance(rival), HIDDEN)
-        yield from _either_table(inquiry, replace(reading, names=names, weight=odds, reason=rival.reason))
+        odds, aliases = chance(rival) / max(1 - chance(rival), HIDDEN), frozenset(rival.renames.items())
+        odds = max(odds, MISNAMED_AGAIN) if aliases & world.sight.aliases else odds
+        reading = replace(reading, world=reading.world.seeing(aliases=aliases), names=names)
+        yield from _either_table(inquiry, replace(reading, weight=odds, reason=rival.reason))
 
 
 def _either_table(inquiry: _Inquiry, main: Reading) -> Iterator[Reading]:
@@ -163,7 +177,9 @@ def _either_table(inquiry: _Inquiry, main: Reading) -> Iterator[Reading]:
     yield replace(main, weight=main.weight * SLIPPED ** min(came + missing, 2))
     kept, swaps = as_recorded(inquiry.game, inquiry.recorded, main), min(came, missing)
     proven = len(set(kept.state.balls) - set(inquiry.recorded.state.balls))  # it was played at, so it is there
-    fit = MISNAMED**swaps * HIDDEN ** (came + missing - 2 * swaps - proven) * SLIPPED**proven
+    again = len(kept.world.sight.aliases & inquiry.recorded.sight.aliases)
+    fit = MISNAMED_AGAIN**again * MISNAMED ** (swaps - again)
+    fit *= HIDDEN ** (came + missing - 2 * swaps - proven) * SLIPPED**proven
     if kept.state.balls != main.state.balls or swaps:
         yield replace(kept, weight=main.weight * fit)
 
@@ -240,7 +256,11 @@ def _misread_or_not(inquiry: _Inquiry, reading: Reading) -> Iterator[Branch]:
     went_badly = harms(max(branches, key=lambda each: each.weight).step.ruling)
     others = list(other_names(game, reading, went_badly))
     if shot.by_camera:
-        others += [*turned_round(reading), *renamed_in_place(game, inquiry.recorded, reading)]
+        others += [
+            *turned_round(reading),
+            *written_off(game, reading),
+            *renamed_in_place(game, inquiry.recorded, reading),
+        ]
     if shot.by_camera and went_badly:
         others += [*misracked(game, reading), *without_phantoms(game, reading), *_look_alikes(inquiry, reading)]
     for other in others:

@@ -9,10 +9,11 @@ from vision.arrays import length
 from vision.explain.contacts import Hit, hit_on, rolling_hits, setting_off
 from vision.explain.cushions import Bounce, find_bounces
 from vision.explain.first_contact import Contender, weigh_first_contact
+from vision.observe.pieces import Piece
 from vision.table import Calibration
 from vision.tracks.following import TrackSet
 from vision.tracks.motion import TELLING_BLOBS, is_held, is_the_bridge, runs_free
-from vision.tracks.players import was_put_down
+from vision.tracks.players import HIDING_RADII, was_put_down
 from vision.tracks.track import Track
 
 AT_REST_RADII = 0.1  # with less than this to go, a ball has stopped
@@ -43,6 +44,13 @@ class StrokeHypothesis:
         """Whether the cue ball was seen to move before any other ball did."""
         first = min((track.start for track in self.tracks if track is not self.cue), default=np.inf)
         return self.cue is not None and self.cue.start + self.cue.unsure_s < first + self.scene.step_s / 2
+
+    @property
+    def out_of_sight(self) -> list[Piece]:
+        """Balls that are only presumed to rest: a player has hidden them since before a ball may have come to them."""
+        reach_mm = HIDING_RADII * self.scene.bed.radius_mm if self.cue and not is_held(self.cue) else np.inf
+        presumed = [piece for piece in self.scene.resting if piece.trusted and piece.intact_t < self.end]
+        return [p for p in presumed if any(length(track.mm - p.mm).min() < reach_mm for track in self.tracks)]
 
     def hit_on(self, track: Track) -> Hit | None:
         """The hit that set this ball off from rest."""
@@ -99,15 +107,20 @@ def _belongs(track: Track, tracks: list[Track], scene: TrackSet) -> bool:
     radius = scene.bed.radius_mm
     if not tracks[0].start - 0.15 < track.start < _end(tracks, radius):
         return False
+    if any(other.name == track.name and other.stop(0) < track.start for other in tracks):  # it has been spotted
+        return False
     return runs_free(track, radius) or not (is_held(track) if track.before else was_put_down(scene.episode, track))
 
 
 def _hit_unseen(stroke: StrokeHypothesis, first_t: float) -> bool:
-    """Whether a ball moved before any hit was seen, or the cue ball's path has a join that only a ball can make."""
+    """Whether a ball moved before any hit was seen, or may have; or the cue ball turned as only a ball can make it."""
     struck = [stroke.cue, *(hit.struck for hit in stroke.hits)]
     if any(track not in struck and track.start <= first_t - 3 * stroke.scene.step_s for track in stroke.tracks):
         return True
-    return stroke.cue is not None and _swerves(stroke, stroke.cue, first_t - 2 * stroke.scene.step_s)
+    if stroke.cue is None:
+        return False
+    hidden_with_it = is_held(stroke.cue) and any(piece.intact_t < stroke.start for piece in stroke.out_of_sight)
+    return hidden_with_it or _swerves(stroke, stroke.cue, first_t - 2 * stroke.scene.step_s)
 
 
 def _swerves(stroke: StrokeHypothesis, cue: Track, until: float) -> bool:

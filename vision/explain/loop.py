@@ -133,9 +133,8 @@ def _says_the_same(stroke: Shot, earlier: Shot) -> bool:
 
 def _is_provisional(stroke: Shot, changes: TableChanges) -> bool:
     """A ball may yet be uncovered; and after lost packets the picture may stand still until the next key frame."""
-    in_doubt = any(track.is_lost for track in changes.struck) or any(
-        (r.question or "").startswith("pot:") for r in stroke.rivals
-    )
+    unfound = any(track.is_lost for track in changes.struck) or (changes.stroke and changes.stroke.out_of_sight)
+    in_doubt = bool(unfound) or any((rival.question or "").startswith("pot:") for rival in stroke.rivals)
     episode = changes.scene.episode
     ends_in_a_gap = has_gap(episode.moments, (stroke.end or 0.0) - FROZEN_WITHIN_S, episode.t)
     return (in_doubt and changes.scene.is_covered) or ends_in_a_gap

@@ -32,6 +32,7 @@ class Felling:
     change: PinChange
     by: list[Track]  # the likeliest first, then any other that came as close
     t: float
+    gap_mm: float = 0.0  # by which it seems to have missed
 
 
 def follow_pins(episode: Episode) -> tuple[list[Piece], list[PinChange]]:
@@ -154,9 +155,11 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
             continue
         place = change.before.mm
         toppled = [f for f in felled if f.change.before and distance(f.change.before.mm, place) < 3 * PIN_LENGTH_MM]
-        if passes := _passes(place, change.t, tracks, radius_mm):
+        reach_mm = PIN_LENGTH_MM if change.after and change.after.novel and not toppled else PATH_SLACK_MM
+        if passes := [each for each in _passes(place, change.t, tracks, radius_mm) if each[0] < reach_mm]:
             nearest, t, _ = passes[0]
-            felled.append(Felling(change, [track for gap, _, track in passes if gap < nearest + PATH_SLACK_MM / 2], t))
+            by = [track for gap, _, track in passes if gap < nearest + PATH_SLACK_MM / 2]
+            felled.append(Felling(change, by, t, nearest))
         elif toppled and change.t - toppled[-1].t < 3 * FALL_S:
             felled.append(Felling(change, toppled[-1].by, change.t))
         elif change.before.score < PLAIN_SCORE:  # what was watched may have been its shadow
@@ -165,7 +168,7 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
 
 
 def _passes(place: Floats, t: float, tracks: list[Track], radius_mm: float) -> list[tuple[float, float, Track]]:
-    """The gap and the time of each ball that came to a pin as it changed, the nearest first.
+    """The gap and the time of each ball that was rolling as a pin changed, the nearest first.
 
     One picture can't be trusted to say whether it stood, and players stand them up.
     """
@@ -174,7 +177,7 @@ def _passes(place: Floats, t: float, tracks: list[Track], radius_mm: float) -> l
         gaps = length(track.at(times) - place) - radius_mm - PIN_RADIUS_MM
         touching = np.flatnonzero(gaps < max(gaps.min() + 1, 0))
         set_off_beside = 0 < distance(track.mm[0], place) - radius_mm - PIN_RADIUS_MM < gaps.min() + 1
-        if gaps.min() < PATH_SLACK_MM and track.start < times[-1] and not set_off_beside:
+        if track.start < times[-1] and not set_off_beside:
             passes.append((max(float(gaps.min()), 0.0), float(times[touching[0]]), track))
     return sorted(passes, key=lambda entry: entry[:2])
 

@@ -14,7 +14,7 @@ FLAT_SHARE = 0.017  # the spread of brightness over a face, by its strongest col
 BURNT_LEVEL = 235  # above this, a camera flattens real balls too
 PALE_SHARE = 0.6  # its weakest colour by its strongest: a white ball may have been burnt out, and dimmed afterwards
 WHITE_SHARE, DARK_LEVEL = 0.8, 120  # the same share for a white one, and its least level
-DRAWN_LEVELS = 2.0  # the spread over a drawn disc: the flattest of 300 white and black balls had 5
+DRAWN_LEVELS = 2.0  # the spread over a drawn disc: of 700 white and dark balls, the flattest had 2.4, when dimmed
 AROUND_RADII = (1.25, 1.6)  # where a ball's shadow shows
 UNSHADED_SHARE = 0.95
 
@@ -54,14 +54,15 @@ def _size(colours: Floats) -> Floats:
 def are_painted(picture: Bytes, centres: Floats, radii: Floats) -> Flags:
     """Which have neither a highlight nor a shaded side, as discs that are projected or drawn on the picture.
 
-    A camera can flatten a white ball too. So a white disc must also cast no shadow, where a white ball does show shade.
+    A camera can flatten a white or a black ball too. So such a disc must also cast no shadow, and a white ball must
+    show that the camera does see shade.
     """
     rows = [_face(picture, centre, radius) for centre, radius in zip(centres, radii, strict=True)]
     weakest, strongest, spread, darkest = np.array(rows).reshape(-1, 4).T
     is_flat, is_white = spread < FLAT_SHARE * strongest, (weakest > WHITE_SHARE * strongest) & (weakest > DARK_LEVEL)
     is_telling = (strongest < BURNT_LEVEL) & (weakest < PALE_SHARE * strongest)
     shades_white = (is_white & (spread > FLAT_SHARE * BURNT_LEVEL)).any()
-    is_drawn = is_white & shades_white & (spread < DRAWN_LEVELS) & (darkest > UNSHADED_SHARE)
+    is_drawn = shades_white & (spread < DRAWN_LEVELS) & (darkest > UNSHADED_SHARE)
     return np.asarray((is_flat & is_telling) | is_drawn)
 
 

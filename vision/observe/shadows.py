@@ -9,7 +9,7 @@ from vision.observe.colour import shade_of_cloth
 
 SHADE = (0.3, 0.9)  # of the cloth's brightness, in the cloth's own hue: a black ball is darker
 FACE_RADII = 0.5  # a square of this reach lies well inside a disc
-CAST_RADII = 2.4  # from the ball that casts it
+CAST_RADII = 3.5  # from the ball that casts it
 
 
 def gleams(place: Floats, background: Background) -> bool:

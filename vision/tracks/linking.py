@@ -29,6 +29,7 @@ BOUNCE_COST = 2.0  # a change of course between two tracklets
 DASH_COST, DASH_S = 4.0, 0.2  # from rest, a short run too fast to blob, which a hit cuts short
 KICKED_MM_S = 1000.0  # what a hit between two blobs usually adds
 RETURN_COST = 8.0  # a ball that went into a pocket and is on the cloth again later
+SINKING_S = np.linspace(0, 0.15, 8)  # a fast ball is often lost in the dark of the rail this long before it drops
 FLIGHT_S = 0.5  # the longest that a jumping ball goes unseen
 LAST_STEPS = 2.5  # frames from either end of the view: a ball seen there may be from before it, or go on after
 FORBIDDEN = 1e4
@@ -115,11 +116,13 @@ def _source_end(source: Departure) -> list[float]:
 def _end(tracklet: Tracklet, bed: Bed, at_end: bool) -> list[float]:
     index, nearby = (-1, slice(-3, None)) if at_end else (0, slice(3))
     t, mm = tracklet.t[index], tracklet.mm[index]
-    sunk = at_end and bed.pocket_distances(mm).min() < 1.6 * bed.radius_mm
+    velocity = tracklet.velocity(at_end)
+    ahead_mm = mm + np.outer(SINKING_S, velocity)
+    sunk = at_end and bed.pocket_distances(ahead_mm).min() < 1.6 * bed.radius_mm
     near, mean = (
         (colours.sum(axis=0) / len(colours)).tolist() for colours in (tracklet.colour[nearby], tracklet.colour)
     )
-    return [t, t, *mm.tolist(), *tracklet.velocity(at_end).tolist(), len(tracklet.t) > 1, sunk, *near, *mean]
+    return [t, t, *mm.tolist(), *velocity.tolist(), len(tracklet.t) > 1, sunk, *near, *mean]
 
 
 @compiled

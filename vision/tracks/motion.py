@@ -12,6 +12,7 @@ HELD_RIM = 0.4  # a bridge hand keeps further off than this
 FREE_RUN_RADII = 4.0  # no knuckle looks like a lone ball for so far
 KNUCKLE_BLOBS = 8  # nothing but a ball looks like one for longer
 LAST_ROLL_RADII = 2.0  # by then it has ceased to slide
+WAY_SHARES = (0.08, 0.28, 0.6)  # a push is at its fastest half way
 TELLING_BLOBS = 3  # the fewest that tell a speed
 
 
@@ -50,3 +51,13 @@ def braking(track: Track, bed: Bed) -> float:
     far = min(LAST_ROLL_RADII * bed.radius_mm, track.reach_mm / 2)
     earlier, later = np.interp([far, far / 4], to_go, track.t[::-1])
     return float(far / 2 / max(later - earlier, 1e-3) ** 2 / bed.slowing_mm_s2[1])
+
+
+def gathering(track: Track, radius_mm: float) -> float:
+    """Its speed in the middle of its way, by that near the start. A struck ball is never faster than at first."""
+    marks = min(track.reach_mm, 2 * FREE_RUN_RADII * radius_mm) * np.array(WAY_SHARES)
+    run = np.maximum.accumulate(length(track.mm - track.mm[0]))
+    if np.histogram(run[track.quality != 0], marks)[0].min() < 1:
+        return 1.0
+    early, middle = np.diff(marks) / np.maximum(np.diff(np.interp(marks, run, track.t)), 1e-3)
+    return float(middle / early)

@@ -24,6 +24,7 @@ FAINTEST_DOUBT = 0.02  # and this likely, for a ball that was hit first or potte
 WORTH_TELLING = 0.01  # of a ball's other names
 SURE_NAME = 0.97  # to be kept for a potted ball: a wrong one would stay wrong for the rest of the rack
 MOST_NAME_RIVALS = 6
+STRUCK = 6.0  # log odds that a ball is the cue ball, for having been struck; it keeps them among its looks
 CUE_ODDS = 0.003  # a ball that sets off by itself is the cue ball, if it looks at all like one
 
 
@@ -40,6 +41,10 @@ class TableNames:
     @property
     def namer(self) -> BallNamer:
         return BallNamer(self.ball_set, self.palette, self.highest, by_order=False)
+
+    @property
+    def _cue_look(self) -> str:
+        return "white" if self.ball_set == "pool" else "plain cue"
 
     def confidence(self, name: str) -> float | None:
         return round(self.odds[name].confidence, 2) if name in self.odds else None
@@ -85,7 +90,8 @@ class TableNames:
         return replace(self, palette=namer.palette, potted=()).named([told if p is ball else p for p in pieces])
 
     def _surely_potted(self, scene: TrackSet) -> tuple[Piece, ...]:
-        gone = [track.before for track in scene.tracks if track.exit and track.exit.cost < PLAIN_EXIT_COST]
+        dropped = [track for track in scene.tracks if track.exit and track.exit.cost < PLAIN_EXIT_COST]
+        gone = [track.before for track in dropped if all(odds < WORTH_TELLING for _, odds in track.others)]
         numbered = [ball for ball in gone if ball and ball.name.isdigit()]
         return tuple(ball for ball in numbered if (self.confidence(ball.name) or 0.0) > SURE_NAME)
 
@@ -128,8 +134,7 @@ class TableNames:
 
     def _cue_odds(self, piece: Piece) -> float:
         """On its looks alone."""
-        look = LOOKS.index("white" if self.ball_set == "pool" else "plain cue")
-        return float(piece.appearance.odds[look]) if piece.appearance else 0.0
+        return float(piece.appearance.odds[LOOKS.index(self._cue_look)]) if piece.appearance else 0.0
 
     def _with_cue_recognised(self, scene: TrackSet, balls: dict[Piece | Track, Piece]) -> dict[Piece | Track, Piece]:
         """A stripe showing only its white looks like the cue ball, but players don't strike it."""
@@ -139,7 +144,9 @@ class TableNames:
         if not struck or struck is named or self._cue_odds(balls[struck]) <= CUE_ODDS:
             return balls
         swapped = {key: replace(ball, name=balls[struck].name) for key, ball in balls.items() if ball.name == "cue"}
-        return balls | swapped | {struck: replace(balls[struck], name="cue")}
+        looks = balls[struck].appearance
+        cue = replace(balls[struck], name="cue", appearance=looks and looks.leaning_to(self._cue_look, STRUCK))
+        return balls | swapped | {struck: cue}
 
 
 def _ball_of(track: Track) -> Piece | None:

@@ -38,6 +38,14 @@ def hidden(episode: Episode, moment: Moment, mm: Floats) -> Floats:
     return np.asarray(moment.cover.at(_around(episode, mm, _DISC)).mean(axis=-1))
 
 
+def hidden_since(episode: Episode, t: Floats, mm: Floats) -> Floats:
+    """For a ball that stopped at each time and place, the share of it that has been hidden ever since."""
+    shares = hidden(episode, episode.moments[-1], mm)
+    for moment in _between(episode.moments, float(t.min()), episode.t) if shares.any() else ():
+        shares = np.where(t < moment.t, np.minimum(shares, hidden(episode, moment, mm)), shares)
+    return shares
+
+
 def is_hidden(mm: Floats, hidden_mm: Floats, bed: Bed) -> bool:
     """Whether a place is at a player, by one look's `hidden_mm`."""
     return bool(length(hidden_mm - mm).min(initial=np.inf) < HIDING_RADII * bed.radius_mm)
@@ -87,6 +95,14 @@ def hand_share(episode: Episode, track: Track, step_s: float) -> float:
         thick = wide[:, :2].all(axis=1)  # at the rim and beyond: a blurred shaft is as wide only at the rim
         shares.append(float((covered.mean(axis=1) * thick).max()))
     return max(shares)
+
+
+def body_share(episode: Episode, track: Track) -> float:
+    """From 0 where no more than an arm was at the ball as it set off, to 1 where a player's body hid all around it."""
+    around = _around(episode, track.mm[:1], _RING[:, None] * ARM_RADII)
+    moments = _between(episode.moments, track.start - SWING_S, track.start)
+    share = max((moment.cover.at(around).mean() for moment in moments), default=0.0)
+    return float(np.interp(share, HAND_SHARES, (0, 1)))
 
 
 def escorted_s(episode: Episode, track: Track) -> float:

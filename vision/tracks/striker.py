@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from vision.tracks.motion import is_held, runs_free
+from vision.tracks.motion import coasts, is_held, runs_free
 from vision.tracks.track import Track
 
 TOGETHER_FRAMES = 2
@@ -11,7 +11,7 @@ TOGETHER_FRAMES = 2
 def ball_struck(tracks: list[Track], named_cue: Track | None, radius_mm: float, step_s: float) -> Track | None:
     """The one that is taken for the cue ball, unless the motion speaks against it."""
     movers = sorted(filter(attrgetter("before"), tracks), key=_latest_start)
-    free = [track for track in movers if runs_free(track, radius_mm, 2.0)]
+    free = [track for track in movers if runs_free(track, radius_mm, 2.0) or coasts(track, radius_mm)]
     if not free or _was_hidden(named_cue):
         return named_cue
     first = free[0]

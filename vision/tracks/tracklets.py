@@ -13,6 +13,7 @@ from vision.observe.pieces import Piece
 
 WANDER_RADII = 0.45  # how far a blob may lie from where it was expected
 WANDER_SHARE = 0.25  # and further by this share of the step
+SKIP_SURPRISE = 0.4  # video that was converted to another rate leaves out frames, and stamps the rest evenly
 SLOW_STEP_RADII = 0.9  # a step this short needs no velocity to be believed
 FASTEST_MM_S = 14_000.0  # a hard break
 HUE_SPREAD = 0.42  # radians: how much a ball's colour turns as it rolls
@@ -103,10 +104,14 @@ def colour_cost(a: Floats, b: Floats) -> float:
 @compiled
 def _surprise(t: Floats, mm: Floats, first: int, second: int, third: int, radius_mm: float) -> float:
     """How far the third blob lies from where the first two point; 1 is the most that is allowed."""
-    ratio = (t[third] - t[second]) / (t[second] - t[first])
-    dx, dy = (mm[second, 0] - mm[first, 0]) * ratio, (mm[second, 1] - mm[first, 1]) * ratio
-    miss = math.hypot(mm[second, 0] + dx - mm[third, 0], mm[second, 1] + dy - mm[third, 1])
-    return miss / (WANDER_RADII * radius_mm + WANDER_SHARE * math.hypot(dx, dy))
+    least = np.inf
+    for frames in (1.0, 1 / 2, 2.0):
+        ratio = frames * (t[third] - t[second]) / (t[second] - t[first])
+        dx, dy = (mm[second, 0] - mm[first, 0]) * ratio, (mm[second, 1] - mm[first, 1]) * ratio
+        miss = math.hypot(mm[second, 0] + dx - mm[third, 0], mm[second, 1] + dy - mm[third, 1])
+        leeway = WANDER_RADII * radius_mm + WANDER_SHARE * math.hypot(dx, dy)
+        least = min(least, miss / leeway + SKIP_SURPRISE * (frames != 1))
+    return least
 
 
 @compiled

@@ -23,14 +23,14 @@ STEEPEST_ENTRY = math.radians(50)  # from a pocket's axis; nobody tries a side p
 
 def practise(script: Script, until_s: float) -> None:
     for name in BALLS:
-        script.lay_out({name: _free_place(script)})
+        script.lay_out({name: free_place(script)})
     script.wait(PAUSE_S)
     while script.now < until_s:
         wanted = BALLS if len(script.poses) < FEWEST_BALLS else ("cue",)
         for name in (name for name in wanted if name not in script.poses):
-            gestures.carry(script, {name: _free_place(script)})
+            gestures.carry(script, {name: free_place(script)})
         while not (pots := _open_pots(script)):
-            gestures.carry(script, {script.rng.choice(list(script.poses)): _free_place(script)})
+            gestures.carry(script, {script.rng.choice(list(script.poses)): free_place(script)})
         attempt(script, *script.rng.choice(pots))
 
 
@@ -59,7 +59,7 @@ def _open_pots(script: Script) -> list[tuple[str, str]]:
     return pots
 
 
-def _free_place(script: Script) -> Point:
+def free_place(script: Script) -> Point:
     table, rng = script.table, script.rng
     while True:
         place = at(table, rng.uniform(0.06, 0.94), rng.uniform(0.12, 0.88))

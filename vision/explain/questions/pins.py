@@ -3,7 +3,7 @@
 from referee.shots import OffTable, PinFall
 from referee.wording import ball_label
 from vision.arrays import distance
-from vision.explain.pins import Felling
+from vision.explain.pins import PATH_SLACK_MM, Felling
 from vision.explain.questions.answers import Findings, Hypothesis, asked, stamp
 from vision.table import Calibration
 
@@ -21,6 +21,10 @@ def _fall(felling: Felling, calibration: Calibration) -> Findings:
     if pin is None:
         return Findings()
     label, striker, *others = ball_label(pin.name), *(track.name for track in felling.by)
+    if felling.gap_mm > PATH_SLACK_MM:  # from overhead, a pin's foot is hard to place
+        fall = PinFall.model_validate({"pin": pin.name, "by": striker, **stamp(calibration, felling.t, pin.mm, UNSURE)})
+        fell = Hypothesis(UNSURE, f"{label} pin may have fallen", (fall,))
+        return asked(f"pin:{pin.name}", Hypothesis(1 - UNSURE, ""), fell)
     sure = after is not None and (after.kind == "fallen_pin" or distance(after.mm, pin.mm) > SLID_MM)
     chance = 1.0 if sure and not others else 1 - UNSURE
     share = (1 - chance) / max(len(others) + (not sure), 1)

@@ -14,7 +14,7 @@ from vision.explain.free_runs import NONE, FreeRuns, free_runs, launch_at
 from vision.explain.questions.answers import Findings, Hypothesis, asked, stamp
 from vision.tracks.exits import LEAST_EXIT_COST, PLAIN_EXIT_COST, Exit, pocket_exit, rail_exit
 from vision.tracks.motion import is_held
-from vision.tracks.players import hidden
+from vision.tracks.players import hidden_since
 from vision.tracks.track import Track
 
 MISSED = 0.01  # the chance that a ball in plain view makes neither a detection nor a blob
@@ -34,7 +34,7 @@ def whereabouts(stroke: StrokeHypothesis, track: Track) -> tuple[FreeRuns, Float
     runs = free_runs(scene.bed, launch, episode.t)
     spare = any(other.after and other.after.trusted and not (other.before or is_held(other)) for other in scene.tracks)
     missed = MISSED_IF_DOUBTFUL if not (track.before and track.before.trusted) else MISSED
-    covered = hidden(episode, episode.moments[-1], runs.end_mm)
+    covered = hidden_since(episode, runs.end_t, runs.end_mm)
     unfound = np.interp(covered, HIDING_SHARE, (max(missed, spare), 1.0))
     return runs, np.where(runs.pocket == NONE, unfound, 1.0)
 

@@ -9,7 +9,7 @@ from referee.facts import cue_contacts
 from referee.shots import Cushion, Event, Margin, OffTable, Pot
 from referee.wording import ball_label
 from vision.arrays import Floats, chance_below, length
-from vision.bed import CUSHIONS
+from vision.bed import CUSHIONS, INWARD
 from vision.explain.assembly import StrokeHypothesis
 from vision.explain.cushions import TAILS, Bounce
 from vision.explain.free_runs import NONE, FreeRuns, Launch, free_runs, launch_at, launch_by
@@ -47,7 +47,16 @@ def _counts(stroke: StrokeHypothesis, bounce: Bounce, contact_t: float) -> float
     """The chance that it happened, and after the contact."""
     if bounce.track is not stroke.cue:
         return bounce.confidence
-    return bounce.confidence * chance_below((bounce.t - contact_t) / (ORDER_ERROR_STEPS * stroke.scene.step_s))
+    after = chance_below((bounce.t - contact_t) / (ORDER_ERROR_STEPS * stroke.scene.step_s))
+    return bounce.confidence * max(after, _knocked_back(stroke, bounce))
+
+
+def _knocked_back(stroke: StrokeHypothesis, bounce: Bounce) -> float:
+    """A cue ball that meets a ball just as it leaves a cushion may touch that again, with too little room to see it."""
+    if not stroke.contenders or stroke.hits[0].line_of_centres @ INWARD[bounce.side] <= 0:
+        return 0.0
+    bed, place = stroke.scene.bed, bounce.track.at(stroke.hits[0].t)
+    return chance_below(-abs(bed.inside_by(place)[bounce.side] / bed.radius_mm - 1) / END_ERROR_RADII[1])
 
 
 def _chance(stroke: StrokeHypothesis, bounces: list[Bounce], contact_t: float) -> float:
