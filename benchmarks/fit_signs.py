@@ -19,15 +19,14 @@ from vision.replay import load, steps
 from vision.tracks.following import TrackSet, follow
 
 EARLY_S = 1.5  # a stroke that a player hides can seem to begin this much too soon
-SPREAD = 4.0  # of a weight about its first guess: real players are less regular than rendered ones
-# Renders seldom or never show these signs, so their first guess is not 0.
-GUESSES = {
-    "opens the view": 2.5,  # clips and cuts open on strokes
-    "others rolling": -8.0,  # these three are what no stroke does
-    "sweeping": -8.0,
-    "racking": -8.0,
-}
-CUE_UNSEEN_ONE_IN = 20
+# First guesses, in log odds. They stand where renders seldom show a sign, and keep signs that go together from cancelling.
+FOR = ("shaft", "address", "held, address", "held, body", "nudges", "sends", "untouched", "opens the view")
+AGAINST = ("hand", "held, hand", "from nowhere", "alone, held", "alone, gone", "alone, joined", "alone, escorted")
+IMPOSSIBLE = ("alone, stopped", "others rolling", "sweeping", "racking")
+GUESSES = dict.fromkeys(FOR, 3.0) | dict.fromkeys(AGAINST, -4.0) | dict.fromkeys(IMPOSSIBLE, -8.0)
+SPREAD = 1.0  # of a weight about its guess
+# Renders nearly always show the cue and the cue ball. A real camera does not, so some examples are repeated without.
+CUE_HIDDEN_ONE_IN, BALL_HIDDEN_ONE_IN = 12, 20
 NEWTON_STEPS = 50
 
 Example = tuple[Signs, bool]
@@ -43,8 +42,7 @@ def examples(labels_file: Path, observed: Path) -> list[Example]:
 
 
 def with_cue_balls_unseen(scenes: list[TrackSet]) -> list[TrackSet]:
-    """And a few of them again without it: a render nearly always shows the cue ball, and a real camera does not."""
-    some = scenes[CUE_UNSEEN_ONE_IN // 2 :: CUE_UNSEEN_ONE_IN]
+    some = scenes[BALL_HIDDEN_ONE_IN // 2 :: BALL_HIDDEN_ONE_IN]
     return scenes + [replace(scene, tracks=[t for t in scene.tracks if t.name != "cue"]) for scene in some]
 
 
@@ -65,6 +63,8 @@ def _scenes(saved: Path) -> Iterator[TrackSet]:
 
 
 def fitted(found: list[Example]) -> dict[str, float]:
+    blinded = [(signs | {"shaft": 0.0, "address": 0.0}, truth) for signs, truth in found[::CUE_HIDDEN_ONE_IN]]
+    found = found + blinded
     names = sorted({name for signs, _ in found for name in signs}.union(GUESSES))
     rows = np.array([[signs.get(name, 0.0) for name in names] for signs, _ in found])
     truths = np.array([is_stroke for _, is_stroke in found])

@@ -17,7 +17,7 @@ from vision.tracks.players import (
     hand_share,
     shaft_radii,
 )
-from vision.tracks.track import DEPARTURE_RADII, Track
+from vision.tracks.track import PLAIN, STOPPED_MM, Track
 
 SHAFT_RADII = (1.0, 5.0)  # of shaft in line with the ball: from a knuckle to a cue
 ADDRESS_SHARES = (0.1, 0.4)  # see `address_share`: nine handlings in ten show less, and four strokes in five more
@@ -36,7 +36,7 @@ def signs_of(stroke: StrokeHypothesis) -> Signs:
     others = [track for track in stroke.tracks if track is not lead and (track.before or stroke.under_way)]
     if stroke.cue is None:  # a hand sends one ball, which may meet others later
         others = [track for track in others if track.start < lead.start + HELD_S]
-    signs = {"any": 1.0, "coasts": coasts(lead, stroke.scene.bed.radius_mm)} | _at_the_start(stroke, lead)
+    signs = {"any": 1.0} | _at_the_start(stroke, lead)
     signs["untouched"] = (stroke.cue is None) * (1 - signs.get("hand", 0))  # so a ball that is not known hit it
     signs |= _of_the_others(stroke.scene, others) if others else _alone(stroke.scene, lead)
     return {name: float(value) for name, value in (signs | _against(stroke, lead)).items()}
@@ -62,7 +62,7 @@ def _at_the_start(stroke: StrokeHypothesis, lead: Track) -> Signs:
     went = lead.reach_mm > scene.bed.radius_mm  # aiming alone can seem to stir it
     address = went * _ramp(address_share(episode, lead), ADDRESS_SHARES)
     if is_held(lead):
-        return {"held, shaft": shaft, "held, address": address, "held, hand": (1 - body) * hand, "held, body": body}
+        return {"held, address": address, "held, hand": (1 - body) * hand, "held, body": body}
     return {
         "shaft": shaft,
         "address": address,
@@ -93,11 +93,12 @@ def _of_the_others(scene: TrackSet, others: list[Track]) -> Signs:
 def _alone(scene: TrackSet, lead: Track) -> Signs:
     """For a ball that hit nothing. Fingers and the side of a shaft pass for a cue, but they hide it or stay with it."""
     episode, radius = scene.episode, scene.bed.radius_mm
-    is_a_tap = radius < lead.reach_mm < DEPARTURE_RADII * radius  # too short to come clear of the cue
+    stop = lead.stop(STOPPED_MM)
+    clear_s = np.count_nonzero((lead.quality > PLAIN) & (lead.t <= stop)) * scene.step_s
     return {
         "alone, held": is_held(lead),
-        "alone, lost": lead.is_lost,
-        "alone, never clear": not (is_a_tap or coasts(lead, radius)),
+        "alone, gone": lead.after is None and (lead.is_lost or not coasts(lead, radius)),
+        "alone, joined": 1 - min(clear_s / max(stop - lead.start, scene.step_s), 1),
         "alone, escorted": _ramp(escorted_s(episode, lead), ESCORT_S),
         "alone, gathers speed": _ramp(gathering(lead, radius), GATHERING),
         "alone, stopped": _ramp(braking(lead, scene.bed), BRAKING),

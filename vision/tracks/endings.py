@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import length
+from vision.arrays import Floats, length, unit
 from vision.bed import Bed
 from vision.observe.episode import Episode
 from vision.tracks.exits import JUMP_MM_S, MOUTH_RADII, PLAIN_EXIT_COST, Exit, likeliest_exit, pocket_exit
@@ -44,6 +44,8 @@ def ended(track: Track, episode: Episode, step_s: float) -> Track:
         return replace(track, after=replace(track.before, mm=track.mm[-1], px=np.full(2, np.nan), intact_t=episode.t))
     edge = int(np.flatnonzero(bed.holds(track.mm)).max(initial=0))
     arriving = track.velocity(float(track.t[max(edge - TELLING_BLOBS, 0)]), float(track.t[edge]))
+    if edge and _leaps_aside(track.mm[edge : edge + 2], arriving, bed):
+        track = track.part(slice(edge + 1))
     if _flew_on(track, edge, bed):
         return replace(track, exit=Exit(None, PLAIN_EXIT_COST / 2, 0.0))
     track = _without_the_rattle(track, edge, bed)
@@ -59,6 +61,12 @@ def _is_still_in_view(track: Track, episode: Episode, step_s: float) -> bool:
     on_the_bed = bed.holds(last) and bed.pocket_distances(last).min() > MOUTH_RADII * bed.radius_mm
     seen = track.quality[-TELLING_BLOBS:].max() > (0 if episode.cut_short else PLAIN)
     return bool(on_the_bed and seen and track.t[-1] > episode.t - LAST_STEPS * step_s)
+
+
+def _leaps_aside(mm: Floats, velocity: Floats, bed: Bed) -> bool:
+    """From its last blob on the bed to a glint or a sleeve beyond the cushions."""
+    leap = mm[-1] - mm[0]
+    return bool(length(leap) - leap @ unit(velocity) > POCKET_DEPTH_RADII * bed.radius_mm)
 
 
 def _flew_on(track: Track, edge: int, bed: Bed) -> bool:
