@@ -19,7 +19,7 @@ from vision.replay import load, steps
 from vision.tracks.following import TrackSet, follow
 
 EARLY_S = 1.5  # a stroke that a player hides can seem to begin this much too soon
-# First guesses, in log odds. They stand where renders seldom show a sign, and keep signs that go together from cancelling.
+# First guesses, in log odds. They stand for signs that renders seldom show, and keep like signs from cancelling.
 FOR = ("shaft", "address", "held, address", "held, body", "nudges", "sends", "untouched", "opens the view")
 AGAINST = ("hand", "held, hand", "from nowhere", "alone, held", "alone, gone", "alone, joined", "alone, escorted")
 IMPOSSIBLE = ("alone, stopped", "others rolling", "sweeping", "racking")

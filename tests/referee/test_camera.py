@@ -456,3 +456,35 @@ def test_a_declaration_applies_to_the_cameras_next_stroke():
     rule(match, "hit 1, pot 1", NINE_RACK, NINE, racked=True)
     play(match, "say push_out")
     assert rule(match, "rail cue", NINE).choices == ("play", "pass")
+
+
+def test_a_ball_that_the_record_had_down_and_that_is_then_potted_was_only_hidden(nine_ball):
+    rest = without(NINE, "2")
+    rule(nine_ball, "hit 2, pot 2", NINE, rest)
+    ruling = rule(nine_ball, "hit unknown#101, pot unknown#101", rest | {"unknown#101": (300, 300)}, rest)
+    assert (ruling.foul, ruling.potted, ruling.next_player) == (False, ("2",), "A")
+
+
+def test_a_table_that_differs_from_the_record_does_not_turn_a_soft_stroke_into_handling(nine_ball):
+    short = without(NINE, "6", "7")
+    ruling = rule(nine_ball, "", short, short | {"cue": ROLLED["cue"]}, stroke_chance=0.999)
+    assert (ruling.in_play, ruling.foul) == (True, True)
+
+
+@pytest.mark.parametrize("kind", ["stroke", "handling"])
+def test_the_cue_balls_last_roll_is_neither_a_stroke_nor_a_touch(nine_ball, kind):
+    rule(nine_ball, "hit 2, rail 2", NINE, NINE, start=10.0, end=13.0)
+    crept = NINE | {"cue": (NINE["cue"][0] + 40, NINE["cue"][1])}
+    line = "touch cue" if kind == "handling" else ""
+    rule(nine_ball, line, NINE, crept, kind=kind, start=13.1, end=13.4, stroke_chance=0.6 if kind == "stroke" else 0.4)
+    assert rule(nine_ball, "hit 2, rail 2", crept, start=25.0, end=28.0).player == "B"
+    assert not any(each.ruling.foul for each in nine_ball.entries)
+
+
+def test_a_win_on_a_misnamed_ball_is_taken_back_when_the_players_play_on():
+    match, table = new_match("9-ball"), spread(*"12345678")  # the 9 goes by the name of the 1, which is down
+    swap = {"weight": 0.25, "reason": "the 1 may be the 9", "renames": {"1": "9"}}
+    rule(match, "hit 1, pot 9", NINE_RACK, table, racked=True, rivals=[rival("hit 1, pot 1", 0.03)])
+    for ball in "23456":
+        ruling = rule(match, f"hit {ball}, pot {ball}", table, table := without(table, ball), rivals=[swap])
+    assert (ruling.in_play, ruling.foul, match.view().over) == (True, False, False)

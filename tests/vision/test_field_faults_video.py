@@ -206,12 +206,14 @@ def test_painted_discs_and_a_spot_sticker_are_no_balls(tmp_path):
 
 
 @pytest.mark.parametrize("level", [15, 245])
-def test_black_or_white_discs_change_no_ruling(tmp_path, level):
+def test_black_or_white_discs_are_no_balls(tmp_path, level):
     painted = [frame.copy() for frame in frames()]
     for number, frame in enumerate(painted):
         for x in (150, 210):
             cv2.circle(frame, (x + 12 * min(number // 6, 3), 120), 8, (level,) * 3, -1, cv2.LINE_AA)
-    assert is_the_pot(only_stroke(written(tmp_path / "v.mp4", painted)))
+    shot = only_stroke(written(tmp_path / "v.mp4", painted))
+    assert is_the_pot(shot)
+    assert len(shot["before"]) == len(scene().shots[0].before)
 
 
 @pytest.mark.parametrize("cut_to", ["another camera", "a later layout"])

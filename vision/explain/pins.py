@@ -155,8 +155,8 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
             continue
         place = change.before.mm
         toppled = [f for f in felled if f.change.before and distance(f.change.before.mm, place) < 3 * PIN_LENGTH_MM]
-        reach_mm = PIN_LENGTH_MM if change.after and change.after.novel and not toppled else PATH_SLACK_MM
-        if passes := [each for each in _passes(place, change.t, tracks, radius_mm) if each[0] < reach_mm]:
+        is_plain = change.after and change.after.novel and not toppled
+        if passes := _passes(place, change.t, tracks, radius_mm, PIN_LENGTH_MM if is_plain else PATH_SLACK_MM):
             nearest, t, _ = passes[0]
             by = [track for gap, _, track in passes if gap < nearest + PATH_SLACK_MM / 2]
             felled.append(Felling(change, by, t, nearest))
@@ -167,8 +167,10 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
     return felled
 
 
-def _passes(place: Floats, t: float, tracks: list[Track], radius_mm: float) -> list[tuple[float, float, Track]]:
-    """The gap and the time of each ball that was rolling as a pin changed, the nearest first.
+def _passes(
+    place: Floats, t: float, tracks: list[Track], radius_mm: float, reach_mm: float
+) -> list[tuple[float, float, Track]]:
+    """The gap and the time of each ball that came to a pin as it changed, the nearest first.
 
     One picture can't be trusted to say whether it stood, and players stand them up.
     """
@@ -177,7 +179,7 @@ def _passes(place: Floats, t: float, tracks: list[Track], radius_mm: float) -> l
         gaps = length(track.at(times) - place) - radius_mm - PIN_RADIUS_MM
         touching = np.flatnonzero(gaps < max(gaps.min() + 1, 0))
         set_off_beside = 0 < distance(track.mm[0], place) - radius_mm - PIN_RADIUS_MM < gaps.min() + 1
-        if track.start < times[-1] and not set_off_beside:
+        if gaps.min() < reach_mm and track.start < times[-1] and not set_off_beside:
             passes.append((max(float(gaps.min()), 0.0), float(times[touching[0]]), track))
     return sorted(passes, key=lambda entry: entry[:2])
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.vision.explain.made_up import NOBODY, OVERHEAD, STEP, R, moment, piece, track
 from vision.explain.pins import fellings, follow_pins, shifted_pins
+from vision.explain.questions.pins import pin_falls
 from vision.observe.episode import Episode
 from vision.observe.pieces import SAME, SHIFT
 
@@ -80,3 +81,12 @@ def test_a_pin_that_falls_onto_the_shadow_that_was_taken_for_it_has_fallen():
     seen = episode(shadow, [replace(shadow, novel=True)])
     red = track("red", (0.5, 1300, PLACE[1] + 90), (1.5, 2100, PLACE[1] + 90))
     assert [felling.by for felling in fellings(shifted_pins(seen, follow_pins(seen)[0]), [red], R)] == [[red]]
+
+
+def test_a_pin_that_plainly_changed_as_a_ball_passed_a_little_wide_may_have_fallen():
+    pin = replace(piece(PLACE, "brown"), kind="pin")
+    seen = episode(pin, [replace(pin, mm=pin.mm - (0, 13), novel=True)], left=True)
+    red = track("red", (0.5, 1300, PLACE[1] + 90), (1.5, 2100, PLACE[1] + 90))
+    findings = pin_falls(fellings(shifted_pins(seen, follow_pins(seen)[0]), [red], R), OVERHEAD)
+    assert findings.likeliest() == ()
+    assert [[event.pin for event in rival.events] for rival in findings.rivals()] == [["brown"]]

@@ -1,0 +1,68 @@
+"""A player stands between the camera and the table, or the video's frames are uneven."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.vision.explain.made_up import BED, STEP, R, covering, moment, piece, scene_of, slowing, stroke_of, track
+from tests.vision.explain.test_hidden import episode, hidden_since, tracklet
+from vision.explain.report import findings_of
+from vision.observe.blobs import NO_BLOBS
+from vision.tracks.endings import ended
+from vision.tracks.linking import link
+from vision.tracks.motion import gathering
+from vision.tracks.players import hidden_since as covered_since
+from vision.tracks.tracklets import build_tracklets
+
+RIGHT = np.array([1, 0])
+
+
+@pytest.mark.parametrize(("hidden_from", "contact_seen"), [(3.0, False), (99.0, True)])
+def test_a_ball_that_a_player_hid_with_the_cue_ball_may_have_been_hit_first(hidden_from, contact_seen):
+    cue = replace(slowing("cue", 5, (1000, 600), RIGHT, 400), covered_s=2.0)
+    body = [covering(t, ((800, 600), (1100, 600)), width_mm=500) for t in (4.5, 4.9)]
+    other = replace(piece((1000, 800), "4"), intact_t=hidden_from)
+    stroke = stroke_of(cue, resting=[other], moments=[*body, moment(20)])
+    assert (stroke.contact_seen, stroke.out_of_sight) == (contact_seen, [] if contact_seen else [other])
+
+
+def test_a_place_that_was_seen_empty_is_not_hidden_by_a_player_who_comes_later():
+    places, player = np.array([[1000.0, 600.0]] * 2), ((800, 600), (1200, 600))
+    seen = scene_of(moments=[moment(1), moment(5), covering(6, player)]).episode
+    assert covered_since(seen, np.array([4.0, 5.5]), places).tolist() == [0, 1]
+
+
+def test_a_slow_ball_does_not_leap_off_the_table_to_a_glint_behind_it():
+    ball = track("cue", (1, 2166, 200), (1.6, 1922, 136))
+    ball = ball.part(ball.t <= 1.6)
+    ball = replace(ball, after=None, t=np.append(ball.t, 2.0), mm=np.vstack([ball.mm, (2587, 1095)]))
+    ball = ended(replace(ball, quality=np.append(ball.quality, 0.3)), episode(), STEP)
+    assert BED.holds(ball.mm[-1])
+    assert ball.exit is None or ball.exit.pocket is not None
+
+
+def test_a_fast_ball_that_is_lost_just_short_of_a_pocket_is_not_the_next_thing_to_roll_by():
+    potted, shadow = tracklet(1.0, 1.75, (1090, 70), (2342, 44)), tracklet(2.8, 3.6, (1868, 77), (2152, 118))
+    source = replace(hidden_since(0.95, (1007, 71), False), latest=1.0)
+    assert link([source], [potted, shadow], BED, (0, 20), STEP)[0].blobs.t[-1] < 1.75
+
+
+def test_a_fast_ball_makes_one_tracklet_though_every_third_frame_was_left_out():
+    places = [np.array([[300.0 + 40 * frame, 600.0]]) for frame in range(30) if frame % 3 < 2]
+    seen = (replace(NO_BLOBS, places=mm, mm=mm, quality=np.ones(1), colour=np.ones((1, 3))) for mm in places)
+    moments = [replace(moment(index / 20), blobs=blobs) for index, blobs in enumerate(seen)]
+    assert [len(each.t) for each in build_tracklets(moments, [], R)] == [len(places)]
+
+
+def test_a_pushed_ball_gathers_speed_and_a_struck_one_does_not():
+    shares = np.linspace(0, 1, 20)
+    pushed = track("cue", *np.column_stack([1 + shares, 1000 + 150 * shares**2 * (3 - 2 * shares), [600] * 20]))
+    assert gathering(slowing("cue", 1, (1000, 600), RIGHT, 190), R) < 1 < 1.2 < gathering(pushed, R)
+
+
+def test_a_cue_ball_that_meets_a_ball_just_off_a_cushion_may_touch_that_again():
+    cue = track("cue", (1, 1300, 330), (2, 1480, R), (2.04, 1484, R + 2), (2.6, 1500, R + 11))
+    ball = track("2", (2.04, 1484 - R / 2, 3 * R), (2.8, 1460, 3 * R + 50))
+    [(_, answers)] = [each for each in findings_of(stroke_of(cue, ball), []).questions if each[0] == "rail"]
+    assert min(answer.chance for answer in answers) > 0.15
