@@ -13,6 +13,7 @@ KEPT = 120  # of each kind of sample: about three racks' worth, so that a change
 FEWEST = 3  # samples, to tell a stray one
 TURN_ERROR_RADII = 0.12  # of one turning point
 BIAS_RADII = 0.08  # that all of a cushion's turning points may share, since shade pulls a blob aside
+MISFIT_ERRORS = 3  # turns that agree on a line this far off show that the picture was misread
 SLOWING_SPREAD = 1.2  # times faster or slower than any roll so far
 MOUTH_ERROR_RADII = 0.3  # a mouth this far from the usual one must explain one more ball
 
@@ -54,6 +55,8 @@ class Lessons(BaseModel):
         if len(gaps) < FEWEST:
             return (0.0, 0.0), prior
         gaps = np.clip(gaps, np.median(gaps) - 2 * noise, np.median(gaps) + 2 * noise)  # a stray pulls no harder
+        if abs(np.median(gaps)) > MISFIT_ERRORS * np.hypot(prior, noise):
+            prior = float(abs(np.median(gaps)))
         design = np.column_stack([1 - shares, shares])
         weighed = design.T @ np.linalg.inv(noise**2 * np.eye(len(gaps)) + bias**2)
         doubt = np.linalg.inv(weighed @ design + np.eye(2) / prior**2)

@@ -1,21 +1,17 @@
 """Reads the lessons of one stroke from its fitted paths."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 
-from vision.arrays import Floats, unit
+from vision.arrays import unit
 from vision.bed import INWARD, Bed
 from vision.explain.assembly import StrokeHypothesis
-from vision.explain.cushions import NEAR_RADII
+from vision.explain.turns import sharp_turns
 from vision.lessons import Lessons, view_of
 from vision.tracks.motion import TELLING_BLOBS
 from vision.tracks.paths import Leg
 
 MOST_BALLS = 4
 ROLLING_S = 0.8  # no slide lasts this long, and a shorter roll hardly shows its slowing
-SQUARE_ON_MM_S = (150.0, 1500.0)  # into a cushion: a slower turn is blunt, and a faster ball sinks into the rubber
 AT_A_POCKET_RADII = 4.5  # along the cushion: beyond the widest jaws
 
 
@@ -25,7 +21,7 @@ def lessons_of(stroke: StrokeHypothesis) -> Lessons:
     for track in stroke.tracks[:MOST_BALLS]:
         legs = [leg for leg in track.legs(bed.radius_mm) if leg.blobs >= TELLING_BLOBS]
         slowings += [slowing for leg in legs if leg.end - leg.start > ROLLING_S and (slowing := _slowing(leg)) > 0]
-        for cushion, mm in _turns(legs, bed, stroke.scene.step_s):
+        for cushion, mm in ((turn.side, turn.mm) for turn in sharp_turns(stroke, track, bed)):
             at_side, radii = bed.along_to_a_pocket(mm, np.array(cushion))
             if radii > AT_A_POCKET_RADII:
                 share = mm[1] / bed.width_mm if cushion < 2 else mm[0] / bed.length_mm
@@ -39,18 +35,6 @@ def lessons_of(stroke: StrokeHypothesis) -> Lessons:
 
 def _slowing(leg: Leg) -> float:
     return round((leg.speed(leg.start) - leg.speed(leg.end)) / (leg.end - leg.start), 1)
-
-
-def _turns(legs: list[Leg], bed: Bed, step_s: float) -> Iterator[tuple[int, Floats]]:
-    """Where a leg into a cushion meets the leg out of it."""
-    for old, new in pairwise(legs):
-        cushion = int(bed.inside_by(old.at(old.end)).argmin())
-        closing, leaving = -old.velocity(old.end) @ INWARD[cushion], new.velocity(new.start) @ INWARD[cushion]
-        if new.start - old.end > 3 * step_s or not SQUARE_ON_MM_S[0] < closing < SQUARE_ON_MM_S[1] or leaving <= 0:
-            continue
-        mm = old.at(old.end + (old.at(old.end) - new.at(old.end)) @ INWARD[cushion] / (closing + leaving))
-        if abs(bed.inside_by(mm)[cushion] - bed.radius_mm) < NEAR_RADII * bed.radius_mm:
-            yield cushion, mm
 
 
 def _way_in(legs: list[Leg], bed: Bed) -> list[tuple[bool, float, bool]]:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.vision.explain.made_up import BED, OVERHEAD, R, slowing, stroke_of, track
 from vision.explain.learning import lessons_of
+from vision.explain.report import findings_of
 from vision.lessons import KEPT, NO_LESSONS, Lessons, view_of
 from vision.settings import TableProfile
 
@@ -54,3 +55,14 @@ def test_lessons_are_kept_in_the_profile_and_an_older_profile_has_none():
     assert profile.lessons.turns
     assert TableProfile.model_validate_json(profile.model_dump_json()).lessons == profile.lessons
     assert TableProfile.model_validate_json('{"format": 1}').lessons == NO_LESSONS
+
+
+def test_a_rail_that_was_taken_for_the_bed_is_found_out_by_the_balls_that_turn_short_of_it():
+    lessons = sum((lessons_of(banked(x, 110)) for x in (300, 900, 1600, 2200)), NO_LESSONS)
+    bed = lessons.bed(OVERHEAD)
+    assert bed.inside_by(np.array([1000.0, 110.0]))[2] == pytest.approx(0, abs=5)
+
+
+def test_until_then_such_a_turn_may_be_a_cushion_and_is_no_certain_foul():
+    [(_, answers)] = [each for each in findings_of(banked(600, 110), []).questions if each[0] == "rail"]
+    assert [answer.chance for answer in answers] == [0.5, 0.5]

@@ -16,6 +16,7 @@ from vision.explain.free_runs import NONE, FreeRuns, Launch, free_runs, launch_a
 from vision.explain.questions.answers import WORTH_DOUBTING, Findings, Hypothesis, asked, stamp
 from vision.explain.questions.first import CLOSE_RADII
 from vision.explain.questions.pots import whereabouts
+from vision.explain.turns import sharp_turns
 from vision.tracks.paths import CURVED_BLOBS
 from vision.tracks.track import PLAIN, Track
 
@@ -36,6 +37,8 @@ def cushions(stroke: StrokeHypothesis, others: Sequence[Event]) -> Findings:
     dropped = any(isinstance(event, Pot | OffTable) and (event.confidence or 0.0) >= SETTLED for event in others)
     if contact_t is not None and not dropped and _chance(stroke, bounces, contact_t) < SETTLED:
         bounces += [bounce for track in stroke.tracks for bounce in _unseen_bounces(stroke, track, bounces)]
+        turns = (turn for track in stroke.tracks for turn in sharp_turns(stroke, track, stroke.scene.bed))
+        bounces += [turn for turn in turns if turn.confidence < SETTLED]
         return short + _question(stroke, bounces, contact_t)
     listed = [
         _event(stroke, bounce, _timed(stroke, bounce, contact_t)) for bounce in bounces if bounce.confidence >= 0.5
