@@ -20,7 +20,7 @@ from vision.tracks.following import TrackSet, follow
 
 EARLY_S = 1.5  # a stroke that a player hides can seem to begin this much too soon
 # First guesses, in log odds. They stand for signs that renders seldom show, and keep like signs from cancelling.
-FOR = ("shaft", "address", "held, address", "held, body", "nudges", "sends", "untouched", "opens the view")
+FOR = ("shaft", "address", "held, body", "nudges", "sends", "untouched", "opens the view")
 AGAINST = ("hand", "held, hand", "alone, held", "alone, gone", "alone, joined", "alone, escorted")
 IMPOSSIBLE = ("alone, stopped", "others rolling", "sweeping", "racking")
 GUESSES = dict.fromkeys(FOR, 3.0) | dict.fromkeys(AGAINST, -4.0) | dict.fromkeys(IMPOSSIBLE, -8.0)
