@@ -40,6 +40,10 @@ SECTIONS: dict[str, Callable[[Path], Columns]] = {
         "Overhead and end views": AccuracyRun(footage / "fresh", "over,end,offset"),
         "Side, corner and low views": AccuracyRun(footage / "fresh", "side,corner,low"),
     },
+    "hands": lambda footage: {
+        "A rendered player": AccuracyRun(footage / "drawn"),
+        "Real arms, pasted": AccuracyRun(footage / "pasted"),
+    },
     "chances": lambda footage: {
         "Real footage": AccuracyRun(footage / "real"),
         "Whole evenings": AccuracyRun(footage / "evenings"),

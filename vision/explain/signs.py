@@ -36,7 +36,7 @@ def signs_of(stroke: StrokeHypothesis) -> Signs:
     others = [track for track in stroke.tracks if track is not lead and (track.before or stroke.under_way)]
     if stroke.cue is None:  # a hand sends one ball, which may meet others later
         others = [track for track in others if track.start < lead.start + HELD_S]
-    signs = {"any": 1.0} | _at_the_start(stroke, lead)
+    signs = _at_the_start(stroke, lead)
     signs["untouched"] = (stroke.cue is None) * (1 - signs.get("hand", 0))  # so a ball that is not known hit it
     signs |= _of_the_others(stroke.scene, others) if others else _alone(stroke.scene, lead)
     return {name: float(value) for name, value in (signs | _against(stroke, lead)).items()}
@@ -64,6 +64,7 @@ def _at_the_start(stroke: StrokeHypothesis, lead: Track) -> Signs:
     if is_held(lead):
         return {"held, address": address, "held, hand": (1 - body) * hand, "held, body": body}
     return {
+        "in view": 1.0,  # a hand would show, and a thin cue may not
         "shaft": shaft,
         "address": address,
         "no view behind": (1 - address) * _is_blind_behind(scene, lead),
@@ -86,7 +87,10 @@ def _goal(stroke: StrokeHypothesis, lead: Track) -> Floats:
 
 
 def _of_the_others(scene: TrackSet, others: list[Track]) -> Signs:
-    sent = sum(runs_free(track, scene.bed.radius_mm) or bool(track.exit) for track in others)
+    sent = sum(
+        runs_free(track, scene.bed.radius_mm) or bool(track.exit or (track.vacated and not track.after))
+        for track in others
+    )
     return {"nudges": not all(map(is_held, others)), "sends": min(sent, MANY) ** (1 / 2)}
 
 

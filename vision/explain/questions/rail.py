@@ -36,9 +36,7 @@ def cushions(stroke: StrokeHypothesis, others: Sequence[Event]) -> Findings:
     short = Findings(near_misses=tuple(_short_by(b) for b in bounces if b.confidence < 0.5 and b.gap_mm >= 1))
     dropped = any(isinstance(event, Pot | OffTable) and (event.confidence or 0.0) >= SETTLED for event in others)
     if contact_t is not None and not dropped and _chance(stroke, bounces, contact_t) < SETTLED:
-        bounces += [bounce for track in stroke.tracks for bounce in _unseen_bounces(stroke, track, bounces)]
-        turns = (turn for track in stroke.tracks for turn in sharp_turns(stroke, track, stroke.scene.bed))
-        bounces += [turn for turn in turns if turn.confidence < SETTLED]
+        bounces += _guessed_bounces(stroke, bounces)
         return short + _question(stroke, bounces, contact_t)
     listed = [
         _event(stroke, bounce, _timed(stroke, bounce, contact_t)) for bounce in bounces if bounce.confidence >= 0.5
@@ -118,6 +116,13 @@ def _off_the_cushion_beside(stroke: StrokeHypothesis) -> Iterator[Bounce]:
             away = later[length(track.mm[later] - track.mm[0]) > min(scene.bed.radius_mm, track.reach_mm / 2)]
             if len(away):
                 yield from _between(stroke, track, launch_by(hit, scene.step_s), int(away[0]), stroke.bounces)
+
+
+def _guessed_bounces(stroke: StrokeHypothesis, known: list[Bounce]) -> list[Bounce]:
+    """Those that no frame shows, and turns that are far from where the cushions are thought to be."""
+    unseen = [bounce for track in stroke.tracks for bounce in _unseen_bounces(stroke, track, known)]
+    turns = (turn for track in stroke.tracks for turn in sharp_turns(stroke, track, stroke.scene.bed))
+    return unseen + [turn for turn in turns if turn.confidence < SETTLED]
 
 
 def _unseen_bounces(stroke: StrokeHypothesis, track: Track, known: list[Bounce]) -> Iterator[Bounce]:
