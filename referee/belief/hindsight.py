@@ -156,6 +156,6 @@ def _not_potted(shot: Shot, ball: str, later: Shot) -> Rival:
     alike = [place for name, place in places_of(later.before).items() if bare_name(name) == bare_name(ball)]
     pocket = facts_of(shot.events).pots.get(ball)
     in_jaws = pocket is not None and any(_pocket_at(shot.table, place) == pocket for place in alike)
-    # A hand that lifts the cue ball from a pocket is often not seen, so its being back says little.
-    weight = BACK_IN_THE_JAWS if in_jaws else MOVED if ball == "cue" else BACK_ELSEWHERE
+    # A hand that lifts the cue ball from a pocket is often not seen, and a pack hides reds, so one more says little.
+    weight = BACK_IN_THE_JAWS if in_jaws else MOVED if ball == "cue" or len(alike) > 1 else BACK_ELSEWHERE
     return Rival(weight=weight, reason=f"{ball_label(ball)} may not have dropped", events=events)

@@ -174,7 +174,8 @@ def _either_table(inquiry: _Inquiry, main: Reading) -> Iterator[Reading]:
     if not (inquiry.shot.by_camera and (came or missing)):
         yield main
         return
-    yield replace(main, weight=main.weight * SLIPPED ** min(came + missing, 2))
+    slips = max(came, missing)  # one ball for another is one: the ball that dropped was misnamed
+    yield replace(main, weight=main.weight * SLIPPED ** min(slips, 2))
     kept, swaps = as_recorded(inquiry.game, inquiry.recorded, main), min(came, missing)
     proven = len(set(kept.state.balls) - set(inquiry.recorded.state.balls))  # it was played at, so it is there
     again = len(kept.world.sight.aliases & inquiry.recorded.sight.aliases)

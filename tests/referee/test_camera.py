@@ -488,3 +488,12 @@ def test_a_win_on_a_misnamed_ball_is_taken_back_when_the_players_play_on():
     for ball in "23456":
         ruling = rule(match, f"hit {ball}, pot {ball}", table, table := without(table, ball), rivals=[swap])
     assert (ruling.in_play, ruling.foul, match.view().over) == (True, False, False)
+
+
+def test_no_foul_is_certain_while_the_ball_on_may_be_the_one_that_is_down():
+    match, table = new_match("9-ball"), spread(*"12345678")
+    rule(match, "hit 1, pot 5", NINE_RACK, renamed(table, _5="9"), racked=True)
+    table = renamed(table, _5="9")
+    swap = {"weight": 0.4, "reason": "the 1 may be the 5", "renames": {"1": "5"}}
+    ruling = rule(match, "hit 2, pot 2", table, without(table, "2"), rivals=[swap])
+    assert ruling.review or not ruling.foul

@@ -71,9 +71,9 @@ def changes_in(scene: TrackSet) -> TableChanges:
 
 
 def is_plain(track: Track) -> bool:
-    """Whether a handled ball was well seen before and after."""
+    """Whether a handled ball was well seen before and after. If its old place is hidden, an elbow may pass for it."""
     seen_clearly = all(piece.clear for piece in (track.before, track.after) if piece)
-    return seen_clearly and (track.after is not None or track.vacated)
+    return seen_clearly and (track.vacated or track.shift_radii < 2 or not track.before)
 
 
 def _is_known(track: Track) -> bool:

@@ -34,11 +34,11 @@ def signs_of(stroke: StrokeHypothesis) -> Signs:
     """Those that are left out are 0."""
     lead = stroke.cue or stroke.tracks[0]
     others = [track for track in stroke.tracks if track is not lead and (track.before or stroke.under_way)]
-    if stroke.cue is None:  # a hand sends one ball, which may meet others later
-        others = [track for track in others if track.start < lead.start + HELD_S]
+    # With no cue ball, only those that set off at once tell anything: a ball rolled by hand may meet others later.
+    sent = [track for track in others if stroke.cue or track.start < lead.start + HELD_S]
     signs = _at_the_start(stroke, lead)
     signs["untouched"] = (stroke.cue is None) * (1 - signs.get("hand", 0))  # so a ball that is not known hit it
-    signs |= _of_the_others(stroke.scene, others) if others else _alone(stroke.scene, lead)
+    signs |= _of_the_others(stroke.scene, sent) if others else _alone(stroke.scene, lead)
     return {name: float(value) for name, value in (signs | _against(stroke, lead)).items()}
 
 

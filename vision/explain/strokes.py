@@ -37,7 +37,7 @@ def readings(scene: TrackSet) -> Iterator[StrokeHypothesis]:
     if cue:
         if is_held(cue) or not cue.before:
             yield from _under_a_player(scene, cue, objects)
-        yield _with_what_it_reached(scene, cue, objects)
+        yield _blind_break(scene, cue, objects) or _with_what_it_reached(scene, cue, objects)
     yield from _from_an_object_ball(scene, objects)
 
 
@@ -73,6 +73,13 @@ def _has_gone(track: Track) -> bool:
 def _left_after(track: Track, t: float) -> Track:
     """It may last have been seen long before the stroke."""
     return replace(track, t=np.append(min([max(track.start, t), *(track.t[1:2] - 1e-3)]), track.t[1:]))
+
+
+def _blind_break(scene: TrackSet, cue: Track, objects: list[Track]) -> StrokeHypothesis | None:
+    """A cue ball that made no blob has no line, so any ball of the pack may seem to be in its way."""
+    pack = [track for track in objects if track.before and not is_held(track)]
+    is_blind = pack and scene.racked and not cue.quality[:-1].any()
+    return assemble(scene, cue, [cue, *pack], [], contact_seen=False) if is_blind else None
 
 
 def _with_what_it_reached(scene: TrackSet, cue: Track, objects: list[Track]) -> StrokeHypothesis:
@@ -124,5 +131,6 @@ def _from_an_object_ball(scene: TrackSet, objects: list[Track]) -> Iterator[Stro
     sent = [track for track in objects if track.before and runs_free(track, radius) and not is_held(track)]
     standing = [piece for piece in scene.resting if piece.name == "cue" and piece.intact_t >= scene.episode.t]
     # A cue ball that is played full into a ball beside it can stay where it was.
-    if sent and all(distance(cue.mm, sent[0].mm[0]) < DEPARTURE_RADII * radius for cue in standing):
+    is_beside = sent and all(distance(cue.mm, sent[0].mm[0]) < DEPARTURE_RADII * radius for cue in standing)
+    if is_beside or len(sent) > 1:  # or what is taken for the cue ball is a stripe
         yield assemble(scene, None, sent[:1], [], contact_seen=False)

@@ -15,6 +15,7 @@ from vision.tracks.track import PLAIN, Track
 
 POCKET_DEPTH_RADII = 4.2  # behind the nose line
 FLIGHT_ERROR = 0.35  # of its velocity: a ball in the air keeps its course
+OVER_A_POCKET_MM_S = 1500.0  # a slower ball falls in, though from the side its fall looks like going on
 SPOT_RADII = 0.5  # no ball that was struck comes back this near by itself
 RATTLE_S = 0.3
 FETCHED_S = 2.0  # a ball that ran into a pocket, and is next seen this much later, was put back by hand
@@ -75,7 +76,9 @@ def _flew_on(track: Track, edge: int, bed: Bed) -> bool:
     if not (edge and len(beyond)):
         return False
     arriving, leaving = track.velocity(*track.t[edge - 1 : edge + 1]), track.velocity(track.t[edge], beyond[0])
-    return bool(length(arriving) > np.maximum(JUMP_MM_S, length(leaving - arriving) / FLIGHT_ERROR))
+    at_a_pocket = bed.pocket_distances(track.mm[edge]).min() < MOUTH_RADII * bed.radius_mm
+    least = OVER_A_POCKET_MM_S if at_a_pocket else JUMP_MM_S
+    return bool(length(arriving) > np.maximum(least, length(leaving - arriving) / FLIGHT_ERROR))
 
 
 def _without_the_rattle(track: Track, edge: int, bed: Bed) -> Track:

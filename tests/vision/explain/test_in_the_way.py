@@ -7,6 +7,8 @@ import pytest
 
 from tests.vision.explain.made_up import BED, STEP, R, covering, moment, piece, scene_of, slowing, stroke_of, track
 from tests.vision.explain.test_hidden import episode, hidden_since, tracklet
+from vision.arrays import unit
+from vision.explain.changes import is_plain
 from vision.explain.report import findings_of
 from vision.observe.blobs import NO_BLOBS
 from vision.tracks.endings import ended
@@ -66,3 +68,31 @@ def test_a_cue_ball_that_meets_a_ball_just_off_a_cushion_may_touch_that_again():
     ball = track("2", (2.04, 1484 - R / 2, 3 * R), (2.8, 1460, 3 * R + 50))
     [(_, answers)] = [each for each in findings_of(stroke_of(cue, ball), []).questions if each[0] == "rail"]
     assert min(answer.chance for answer in answers) > 0.15
+
+
+@pytest.mark.parametrize(("speed", "pocket"), [(800, 2), (2400, None)])
+def test_only_a_fast_ball_flies_over_a_pocket(speed, pocket):
+    ball = track("1", (1, 1270, 400), (1 + 640 / speed, 1270, -240))
+    ball = replace(ball.part(ball.mm[:, 1] > -200 - speed / 100), after=None)
+    assert ended(ball, episode(), STEP).exit.pocket == pocket
+
+
+@pytest.mark.parametrize("vacated", [True, False])
+def test_a_ball_is_not_plainly_moved_until_its_old_place_is_seen_empty(vacated):
+    assert is_plain(replace(track("3", (1, 800, 150), (1.4, 800, 76)), vacated=vacated)) == vacated
+
+
+def test_balls_that_send_one_another_were_struck_though_a_white_ball_stands_elsewhere():
+    first, second = track("4", (1, 500, 600), (1.5, 1000 - 2 * R, 600)), slowing("5", 1.5, (1000, 600), RIGHT, 400)
+    assert stroke_of(first, second, resting=[piece((2000, 200), "cue")]).tracks == [first, second]
+
+
+def test_a_break_whose_cue_ball_made_no_blob_hit_the_front_of_the_rack():
+    places = [(1905 + row * 1.74 * R, 635 + (2 * n - row) * 1.005 * R) for row in range(4) for n in range(row + 1)]
+    pack = [
+        slowing(str(number), 1.2 - 0.001 * number, place, unit(np.subtract(place, (1800, 635))), 330)
+        for number, place in enumerate(places, 1)
+    ]
+    cue = track("cue", (1, 400, 300), (1.25, 2060, 500))
+    stroke = stroke_of(replace(cue, quality=cue.quality * 0), *pack)
+    assert (stroke.contact_seen, findings_of(stroke, []).likeliest()[0].balls) == (False, ("cue", "1"))
