@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from benchmarks import accuracy_chances
-from benchmarks.accuracy_copies import COPIES
 from benchmarks.accuracy_marks import Marks
 from benchmarks.accuracy_runs import WORK, AccuracyRun
 from benchmarks.figures import DOCS, markdown_table, write_figures
@@ -17,6 +16,7 @@ ROWS = (
     *("ball_recall", "ball_precision", "ball_name", "ball_misnamed", "ball_mm"),
 )
 USUAL_SECTIONS = ("real", "rendered", "field")
+COPIES = ("darkened", "uneven")
 PLOT = "images/chances.svg"
 
 Columns = Mapping[str, AccuracyRun]
