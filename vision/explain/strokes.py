@@ -12,8 +12,8 @@ from vision.explain.assembly import StrokeHypothesis, assemble
 from vision.explain.contacts import TOUCHING_RADII, Hit, clearance, hit_on
 from vision.explain.signs import HIDDEN_STROKE_S, opens_the_view, signs_of
 from vision.tracks.following import TrackSet
-from vision.tracks.motion import coasts, is_held, is_the_bridge, runs_free
-from vision.tracks.track import DEPARTURE_RADII, Track
+from vision.tracks.motion import TELLING_BLOBS, coasts, is_held, is_the_bridge, runs_free
+from vision.tracks.track import DEPARTURE_RADII, PLAIN, Track
 
 WEIGHTS_FILE = Path(__file__).with_name("sign_weights.json")  # in log odds; `benchmarks.fit_signs` writes it
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
@@ -71,7 +71,9 @@ def _has_gone(track: Track) -> bool:
 
 
 def _left_after(track: Track, t: float) -> Track:
-    """It may last have been seen long before the stroke."""
+    """It may last have been seen long before the stroke. If it was seen on its way, that tells when it left."""
+    if np.count_nonzero(track.quality > PLAIN) >= TELLING_BLOBS:
+        return track
     return replace(track, t=np.append(min([max(track.start, t), *(track.t[1:2] - 1e-3)]), track.t[1:]))
 
 

@@ -96,3 +96,10 @@ def test_a_break_whose_cue_ball_made_no_blob_hit_the_front_of_the_rack():
     cue = track("cue", (1, 400, 300), (1.25, 2060, 500))
     stroke = stroke_of(replace(cue, quality=cue.quality * 0), *pack)
     assert (stroke.contact_seen, findings_of(stroke, []).likeliest()[0].balls) == (False, ("cue", "1"))
+
+
+def test_a_hidden_stroke_is_timed_by_a_ball_that_was_glimpsed_on_its_way():
+    cue = replace(slowing("cue", 5, (1200, 300), -RIGHT, 400), covered_s=4.0)
+    gone = replace(track("4", (3.8, 1000, 500), (5.1, 200, 1100)), after=None, covered_s=4.0, vacated=True)
+    gone = gone.part((gone.t < 3.81) | ((gone.t > 4.99) & (gone.t < 5.09)))
+    assert stroke_of(gone, cue).start == 3.8
