@@ -27,7 +27,7 @@ GUESSES = dict.fromkeys(FOR, 3.0) | dict.fromkeys(AGAINST, -4.0) | dict.fromkeys
 SPREAD = 1.0  # of a weight about its guess
 # Renders nearly always show the cue and the cue ball. A real camera does not, so some examples are repeated without.
 CUE_HIDDEN_ONE_IN, BALL_HIDDEN_ONE_IN = 12, 20
-NEWTON_STEPS = 50
+NEWTON_STEPS = 50  # each moves a weight by 1 at most, and none has further than 10 to go
 
 Example = tuple[Signs, bool]
 

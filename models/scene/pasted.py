@@ -13,7 +13,7 @@ from models.scene.script import Script
 from models.scene.vectors import UP, Picture, Point, Vec, along, bearing, dot, heading, mix, smoothstep, sub
 
 COME_S, AWAY_RADII = 0.8, 70.0  # it slides into the picture from this far behind
-AIMING_S = (1.0, 2.0)
+AIMING_S = (1.0, 2.0)  # down on the shot, before the stroke
 
 
 def strike(script: Script, cutout: Cutout, stroke: Strike) -> None:

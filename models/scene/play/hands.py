@@ -15,14 +15,14 @@ from models.scene.script import Script
 from models.scene.table import beyond_noses
 from models.scene.vectors import Point, bearing, towards
 
-DEEDS = {"tap": 3, "stroke": 3, "roll": 3, "carry": 1, "push": 2}
+DEEDS = {"tap": 3, "stroke": 3, "roll": 3, "carry": 1, "push": 2}  # how often each comes
 STROKE_SPEEDS, ROLL_SPEEDS = (350.0, 1600.0), (250.0, 1100.0)  # mm/s
 BACK_TURNED = 0.5  # the share of strokes that are played away from the camera, so that the player is in its way
 AT_A_BALL = 0.6  # and of those that are no taps, the share that is aimed at a ball
 REACH_MM = 1100.0  # beyond this a player takes the rest
-PUSH_MM = (40.0, 220.0)
-ROOM_RADII = 3.0
-SEAT = (-900.0, -900.0)
+PUSH_MM = (40.0, 220.0)  # as far as a tap goes, and a little further
+ROOM_RADII = 3.0  # from a pushed ball to any other, or to a cushion
+SEAT_MM = (-900.0, -900.0)  # where the player starts, off a corner
 
 
 class Hands:
@@ -30,7 +30,7 @@ class Hands:
 
     def __init__(self, script: Script, cutouts: Sequence[Cutout] = ()) -> None:
         self.script, self.rng, self._cutouts = script, script.rng, cutouts
-        self._person = None if cutouts else Person(script, script.player, any_colour(self.rng), SEAT)
+        self._person = None if cutouts else Person(script, script.player, any_colour(self.rng), SEAT_MM)
 
     def play_out(self, until_s: float) -> None:
         for name in BALLS:
