@@ -74,7 +74,16 @@ def blinded(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
         for index, each in enumerate(played)
         if (each.shot.end or 0) >= start and (each.shot.start or 0) <= start + BLIND_S
     ]
-    return (unseen[0], [], unseen[-1] + 1) if unseen[0] else None
+    later = range(unseen[-1] + 1, len(played))
+    stroke = next((index for index in later if played[index].shot.kind == "stroke"), None)
+    if not unseen[0] or stroke is None:
+        return None
+    # A camera knows that it was blind, and says so up to the next stroke.
+    told = [
+        replace(each, shot=each.shot.model_copy(update={"blind_s": BLIND_S}))
+        for each in played[later.start : stroke + 1]
+    ]
+    return unseen[0], told, stroke + 1
 
 
 FAULTS: dict[str, Callable[[list[Played], int, random.Random], Spoilt | None]] = {

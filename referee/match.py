@@ -16,7 +16,7 @@ from referee.new_setup import with_new_names
 from referee.numbering import Numbers
 from referee.reading import read_item, stored_setup
 from referee.reasons import Reason
-from referee.revisions import result_of, revisions
+from referee.revisions import result_of, rethought, revisions
 from referee.rules.course import next_game
 from referee.rules.possible import could_be
 from referee.rules.showing import show
@@ -162,8 +162,16 @@ class Match:
         new = {each: self.entry(each).ruling for each in self._replaced if each in self._slots}
         changed = {each: now for each, now in new.items() if now != old.get(each)}
         others = {each: now for each, now in new.items() if each != len(self._log) - 1}
+        if not isinstance(item, Edit) or (isinstance(item, Correction) and item.amends):
+            self._note_second_thought(old, new)
         ruled = None if id is None else self.entry(id)
         return Change(logged=item, ruled=ruled, revisions=revisions(old, others), rulings=changed)
+
+    def _note_second_thought(self, old: Rulings, new: Rulings) -> None:
+        if ids := tuple(sorted(rethought(old, new), key=self._index)):
+            name, was, now = entry_name(self.entry(ids[0])), old[ids[0]].sentence, new[ids[0]].sentence
+            text = f"A second thought on {name}: {now}" + f" (It was: {was})" * (was != now)
+            self.takebacks.note_second_thought(len(self._log) - 1, ids, text)
 
     def _enter(self, entry: Entry, strict: bool, kept: Rulings | None) -> int:
         id = len(self._log)

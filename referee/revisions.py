@@ -1,6 +1,6 @@
 """Says what an edit, or a second thought, did to the rulings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from referee.reasons import Reason
 from referee.rulings import Revision, Ruling
@@ -17,11 +17,15 @@ def revisions(old: Mapping[int, Ruling], new: Mapping[int, Ruling]) -> tuple[Rev
 
 def second_thought(old: Mapping[int, Ruling], new: Mapping[int, Ruling]) -> str | None:
     """In words, the first ruling in play that later evidence has changed."""
+    return next((f"On second thoughts: {new[id].sentence}" for id in rethought(old, new)), None)
+
+
+def rethought(old: Mapping[int, Ruling], new: Mapping[int, Ruling]) -> Iterator[int]:
+    """The entries in play whose result has changed."""
     for id, was in old.items():
         now = new.get(id, was)
         if now is not was and (was.in_play or now.in_play or now.over != was.over) and result_of(was) != result_of(now):
-            return f"On second thoughts: {now.sentence}"
-    return None
+            yield id
 
 
 def result_of(ruling: Ruling) -> tuple[object, ...]:

@@ -251,6 +251,7 @@ class Shot(Said):
     racked: bool = False  # the balls stood in a fresh rack before this stroke
     rivals: tuple[Rival, ...] = ()
     unseen: tuple[Literal["contact", "gap", "end"], ...] = ()  # parts of the stroke that no frame shows
+    blind_s: Annotated[float, Field(ge=0)] = 0  # for how long the table was out of view since the stroke before
     suspicions: tuple[Literal["double_hit", "push"], ...] = ()  # flagged, never called
     near_misses: tuple[Margin, ...] = ()  # "the 3 stopped 6 mm short of the cushion"
     measures: Measures | None = None

@@ -1,4 +1,4 @@
-"""What Undo and Redo would do next, and the list of every change that a person has made."""
+"""What Undo and Redo would do next, and the list of every change to the record."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -25,6 +25,7 @@ Deed = Literal[
     "rule_again",
     "undo",
     "redo",
+    "second_thought",
 ]
 
 _ENTRY_NAMES = {
@@ -60,7 +61,7 @@ class Takeback(Fact):
 
 
 class Amendment(Fact):
-    """A person's change to the record."""
+    """A change to the record: a person's, or the referee's own second thought."""
 
     position: int  # in the log
     deed: Deed
@@ -121,6 +122,11 @@ class Takebacks:
     def note(self, position: int, item: Signed, deed: Deed, ids: tuple[int, ...], text: str) -> None:
         self._amendments[position] = Amendment(
             position=position, deed=deed, ids=ids, text=text, by=item.by, note=item.note
+        )
+
+    def note_second_thought(self, position: int, ids: tuple[int, ...], text: str) -> None:
+        self._amendments[position] = Amendment(
+            position=position, deed="second_thought", ids=ids, text=text, by=None, note=None
         )
 
     def take(self, item: Undo | Redo) -> LogStep:

@@ -24,6 +24,7 @@ MOST_FALSE_STARTS = 4
 TABLE_FOUND = "The table is in view."
 CAMERA_MOVED = "The camera moved; the table was found again."
 GAP_S = 0.5  # missing frames worth telling the operator of
+LONGEST_GAP_S = 8.0  # with more missing, the table is taken up afresh: a whole stroke may have gone by
 
 
 class TableWatcher:
@@ -62,6 +63,8 @@ class TableWatcher:
             self.calibration = None
         if self._last_t is not None and frame.t - self._last_t > GAP_S:
             observations.append(Notice(frame.t, "gap", f"{frame.t - self._last_t:.1f} s of video are missing."))
+            if frame.t - self._last_t > LONGEST_GAP_S:
+                observations += self._end_play()
         self._last_t = frame.t
         return observations + (self._watched(frame, self._view) if self._view else self._search(frame))
 

@@ -59,12 +59,14 @@ def branches(
 
 
 def _stroke_or_hand(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: Evidence) -> Iterator[Branch]:
-    shot = evidence.shot
+    shot, pause = evidence.shot, evidence.pause
     struck = shot.kind == "stroke"
     if struck:
         reported = stroke_branches(game, world, wardrobe, evidence)
     else:
-        reported = handling_or_gap(game, world, shot, evidence.pauses and evidence.pauses + HANDLING_LEAD)
+        reported = handling_or_gap(
+            game, world, shot, replace(pause, length=pause.length and pause.length + HANDLING_LEAD)
+        )
     doubt = (
         0.0
         if world.state.over and not any(each.step.ruling.in_play for each in reported)

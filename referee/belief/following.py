@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 
 from referee.belief.branching import branches
 from referee.belief.clothes import Colour
+from referee.belief.gaps import Pause
 from referee.belief.hindsight import later_rivals, unseen_pots
 from referee.belief.histories import FAINTEST, NEARLY_CERTAIN, PLAYED_AS_ONE, STILL_LIKELY, History, narrowed, tallied
 from referee.belief.kept import as_ruled
@@ -127,7 +128,7 @@ class Belief:
     def _with(self, entry: Opened, evidence: Evidence | None = None) -> "Belief":
         game, shot, starts, clothes = self.game, entry.entry, self.starts, None
         if isinstance(shot, Shot):
-            evidence = replace(evidence or Evidence(shot), pauses=self._pauses(shot))
+            evidence = replace(evidence or Evidence(shot), pause=self._pause(shot))
             if shot.by_camera and shot.kind == "stroke":
                 clothes, starts = shot.clothes, starts if shot.start is None else (*starts[-PACE_STROKES:], shot.start)
         longer = self._longer(shot, evidence, clothes)
@@ -147,9 +148,11 @@ class Belief:
             best = max(each.weight for each in longer)
         return longer
 
-    def _pauses(self, shot: Shot) -> float | None:
+    def _pause(self, shot: Shot) -> Pause:
+        if shot.start is None or not self.starts or (wait := shot.start - self.starts[-1]) <= 0:
+            return Pause()
         waits = [later - start for start, later in zip(self.starts, self.starts[1:], strict=False) if later > start]
-        return (shot.start - self.starts[-1]) / median(waits) if shot.start is not None and len(waits) > 2 else None
+        return Pause(wait / median(waits) if len(waits) > 2 else None, min(shot.blind_s / wait, 1.0))
 
     def _with_hindsight(self, later: Shot) -> "Belief":
         """Weighs the last stroke, and what followed it, again with what this one's table shows."""

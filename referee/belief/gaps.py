@@ -28,6 +28,26 @@ NEXT_STRAY = 0.2  # and each further one
 
 
 @dataclass(frozen=True, slots=True)
+class Pause:
+    """From the last stroke that was seen until this shot."""
+
+    length: float | None = None  # in usual times between strokes
+    blind: float = 0.0  # the share of it for which the table was out of view
+
+    @property
+    def hides_a_stroke(self) -> float:
+        return max(UNSEEN_STROKE, self.blind)
+
+    def fit(self, strokes: int) -> float:
+        """Of so many unseen strokes, against one."""
+        unseen = max(ANOTHER, self.blind) ** (strokes - 1)
+        if self.length is None or self.length <= 0:
+            return unseen
+        misfit = math.log(self.length / (strokes + 1)) ** 2 - math.log(self.length / 2) ** 2
+        return min(unseen * math.exp(-misfit / (2 * PACE_SPREAD**2)), 1.0)
+
+
+@dataclass(frozen=True, slots=True)
 class Gap:
     state: AnyState
     weight: float
@@ -59,35 +79,27 @@ def stray_fit(count: int) -> float:
 
 
 def gaps(
-    game: AnyGame, state: AnyState, missing: tuple[str, ...], pauses: float | None, hit: bool, scratch: bool = False
+    game: AnyGame, state: AnyState, missing: tuple[str, ...], pause: Pause, hit: bool, scratch: bool = False
 ) -> list[Gap]:
     """The runs of unseen strokes that pot just the missing balls.
 
     `hit`: some object ball has moved or gone. `scratch`: the last of them potted the cue ball.
     """
     found: list[Gap] = []
-    runs = [Gap(state, UNSEEN_STROKE)]
+    runs = [Gap(state, pause.hides_a_stroke)]
     for count in range(1, MOST_STROKES + 1):
         ends = [longer for run in runs for longer in _one_more(game, run, missing, hit, scratch)]
-        fit = _pace_fit(count, pauses)
+        fit = pause.fit(count)
         found += [replace(run, weight=run.weight * fit) for run in ends if not set(missing) & _on_table(run.state)]
         longer = [each for run in runs for each in _one_more(game, run, missing, hit, False)] if scratch else ends
         runs = _likeliest([run for run in longer if not run.state.over], 2 * MOST_GAPS)
-        if pauses is not None and pauses < count + 1 and found:
+        if pause.length is not None and pause.length < count + 1 and found:
             break
     return _likeliest(found, MOST_GAPS)
 
 
 def _on_table(state: AnyState) -> set[str]:
     return set(state.balls).difference(each.name for each in state.placements if each.what == "ball")
-
-
-def _pace_fit(strokes: int, pauses: float | None) -> float:
-    """Against one unseen stroke."""
-    if pauses is None or pauses <= 0:
-        return ANOTHER ** (strokes - 1)
-    misfit = math.log(pauses / (strokes + 1)) ** 2 - math.log(pauses / 2) ** 2
-    return ANOTHER ** (strokes - 1) * min(math.exp(-misfit / (2 * PACE_SPREAD**2)), ANOTHER ** (1 - strokes))
 
 
 def _one_more(game: AnyGame, run: Gap, missing: tuple[str, ...], hit: bool, scratch: bool) -> Iterator[Gap]:

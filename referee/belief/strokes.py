@@ -1,12 +1,12 @@
 """The ways in which a stroke may go on from one history: which game it is in, whose turn, on what table."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from referee.belief.accounts import Account, accounts, chance, is_explained
 from referee.belief.branch import Branch
 from referee.belief.clothes import SAME_SHIRT, Wardrobe, clothes_fit
-from referee.belief.gaps import HIDDEN, UNSEEN_REASON, UNSEEN_STROKE, gaps, stray_fit, strays
+from referee.belief.gaps import HIDDEN, UNSEEN_REASON, UNSEEN_STROKE, Pause, gaps, stray_fit, strays
 from referee.belief.hindsight import lost_balls
 from referee.belief.misreadings import (
     as_recorded,
@@ -59,7 +59,7 @@ class Evidence:
 
     shot: Shot
     later: tuple[Rival, ...] = ()  # from hindsight
-    pauses: float | None = None  # the time since the last stroke, in usual times between strokes
+    pause: Pause = field(default_factory=Pause)
     racked_next: bool = False  # from hindsight: the next thing seen is the break of a new rack
     least: float = 0.0  # a branch of this history that weighs less can't be kept, so it need not be ruled
 
@@ -80,7 +80,7 @@ def stroke_branches(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: E
         return _between_games(game, start.world, wardrobe, evidence)
     world, shot = start.world, as_declared(game, start.world.state, evidence.shot)
     inquiry = _inquiry(game, world, wardrobe, replace(evidence, shot=shot))
-    found = list(_as_seen(inquiry, evidence.pauses))
+    found = list(_as_seen(inquiry, evidence.pause))
     least, cause = NEGLIGIBLE * max((each.weight for each in found), default=0), impossible(game, world, shot)
     share = GIVEN_UP if start.given_up and shot.by_camera else BREAK_UNSEEN if start.late else 1.0
     return [
@@ -125,18 +125,18 @@ def _between_games(game: AnyGame, world: World, wardrobe: Wardrobe, evidence: Ev
     missing = read(game, World(replace(racked.state, is_break=False), racked.sight), shot).missing
     if len(missing) > MOST_BROKEN:
         return [idle]
-    broken = _after_gap(inquiry, missing, 2.0, hit=True, share=BREAK_UNSEEN / UNSEEN_STROKE)
+    broken = _after_gap(inquiry, missing, Pause(2.0), hit=True, share=BREAK_UNSEEN / UNSEEN_STROKE)
     return [idle.times(RACK_UNDONE if world.sight.rack_seen else 1.0), *broken]
 
 
-def _as_seen(inquiry: _Inquiry, pauses: float | None) -> Iterator[Branch]:
+def _as_seen(inquiry: _Inquiry, pause: Pause) -> Iterator[Branch]:
     game, world, shot = inquiry.game, inquiry.recorded, inquiry.shot
     main = read(game, world, shot)
     astray = strays(world.state, world.sight.left, shot) if shot.by_camera else 0
     for reading in _tables(inquiry, main):
         yield from _at_the_table(inquiry, replace(reading, weight=reading.weight * stray_fit(astray)))
     if shot.by_camera and world.sight.left and not world.state.is_break:
-        yield from _unseen_before(inquiry, main, astray, pauses)
+        yield from _unseen_before(inquiry, main, astray, pause)
     if _may_be_under_way(game, world, shot):
         joined = World(replace(main.state, is_break=False, hand=None), main.world.sight)
         reason = "the game may have been under way, with this not its opening shot"
@@ -185,7 +185,7 @@ def _either_table(inquiry: _Inquiry, main: Reading) -> Iterator[Reading]:
         yield replace(kept, weight=main.weight * fit)
 
 
-def _unseen_before(inquiry: _Inquiry, main: Reading, astray: int, pauses: float | None) -> Iterator[Branch]:
+def _unseen_before(inquiry: _Inquiry, main: Reading, astray: int, pause: Pause) -> Iterator[Branch]:
     game, world = inquiry.game, inquiry.recorded
     moved, hit = has_cue_ball_moved(world, inquiry.shot), bool(astray or main.missing)
     if main.came or not (hit or (moved and not game.may_move_cue_ball(world.state))):
@@ -193,17 +193,15 @@ def _unseen_before(inquiry: _Inquiry, main: Reading, astray: int, pauses: float 
     if moved is False and not astray:
         return
     share = (STILL_AFTER_STROKE if moved is False else 1.0) / cue_ball_fit(game, world)
-    yield from _after_gap(inquiry, main.missing, pauses, hit, share)
+    yield from _after_gap(inquiry, main.missing, pause, hit, share)
 
 
-def _after_gap(
-    inquiry: _Inquiry, missing: tuple[str, ...], pauses: float | None, hit: bool, share: float
-) -> Iterator[Branch]:
+def _after_gap(inquiry: _Inquiry, missing: tuple[str, ...], pause: Pause, hit: bool, share: float) -> Iterator[Branch]:
     game, world, shot = inquiry.game, inquiry.recorded, inquiry.shot
-    if share * UNSEEN_STROKE * SAME_SHIRT < inquiry.least:
+    if share * pause.hides_a_stroke * SAME_SHIRT < inquiry.least:
         return
     shooter = shot.shooter and game.setup.number(shot.shooter)
-    for gap in gaps(game, world.state, missing, pauses, hit):
+    for gap in gaps(game, world.state, missing, pause, hit):
         if gap.state.over or (shot.shooter and shooter != gap.state.player):
             continue
         reading = read(game, World(gap.state, world.sight), shot)

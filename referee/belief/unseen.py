@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.belief.branch import Branch
-from referee.belief.gaps import HIDDEN, UNSEEN_REASON, Gap, gaps, stray_fit, strays
+from referee.belief.gaps import HIDDEN, UNSEEN_REASON, Gap, Pause, gaps, stray_fit, strays
 from referee.belief.handling import handling_branches
 from referee.belief.naming import name_balls
 from referee.belief.players import CUE_BALL_MISPLACED, MOVED_RADII
@@ -17,7 +17,7 @@ from referee.shots import Shot
 from referee.wording import rule_name
 
 
-def handling_or_gap(game: AnyGame, world: World, shot: Shot, pauses: float | None) -> list[Branch]:
+def handling_or_gap(game: AnyGame, world: World, shot: Shot, pause: Pause) -> list[Branch]:
     state, plain = world.state, handling_branches(game, world, shot)
     if not _is_telling(world, shot):
         return plain
@@ -30,7 +30,7 @@ def handling_or_gap(game: AnyGame, world: World, shot: Shot, pauses: float | Non
     places = {names.get(ball, ball): point for ball, point in seen.items() if ball == "cue" or ball in names}
     found = [
         each
-        for gap in gaps(game, state, missing, pauses, hit=bool(astray or missing), scratch="cue" not in seen)
+        for gap in gaps(game, state, missing, pause, hit=bool(astray or missing), scratch="cue" not in seen)
         for each in _after(game, world, gap, places, shot)
     ]
     fit = stray_fit(astray) * HIDDEN ** len(missing) * CUE_BALL_MISPLACED

@@ -118,7 +118,7 @@ class ClockView(View):
 
 
 class ChangeView(View):
-    """A person's change to the record."""
+    """A change to the record: a person's, or the referee's own second thought."""
 
     position: int = Field(description="Its place in the match's log.")
     deed: Deed
@@ -131,7 +131,8 @@ class ChangeView(View):
 
     @property
     def stands(self) -> bool:
-        return not self.undone and self.deed not in ("undo", "redo")
+        """As a person's word."""
+        return not self.undone and self.deed not in ("undo", "redo", "second_thought")
 
 
 class OriginalView(View):

@@ -350,6 +350,25 @@ def test_a_ball_wrongly_taken_as_potted_comes_back(nine_ball):
     assert rule(nine_ball, "hit 3, rail 3", NINE).foul
 
 
+def test_a_second_thought_is_listed_among_the_changes_and_is_no_step_to_undo(nine_ball):
+    rule(nine_ball, "hit 2, pot 2", NINE)
+    rule(nine_ball, "hit 2, rail 2", NINE)
+    (change,) = nine_ball.takebacks.amendments
+    assert (change.deed, change.position, change.ids, change.by) == ("second_thought", 4, (3,), None)
+    assert change.text.startswith(
+        "A second thought on shot 4: A potted nothing, so B is to play. (It was: A potted the 2"
+    )
+    assert (nine_ball.takebacks.undo.label, nine_ball.takebacks.undo_edit) == ("shot 5", None)
+
+
+@pytest.mark.parametrize(("blind_s", "player"), [(0, "A"), (18, "B")])
+def test_a_cue_ball_that_has_moved_while_the_camera_was_blind_was_struck(nine_ball, blind_s, player):
+    rule(nine_ball, "hit 2, rail 2", NINE, start=100, end=103)
+    rule(nine_ball, "hit 2, rail 2", NINE, start=110, end=113)
+    ruling = rule(nine_ball, "hit 2, rail 2", ROLLED, start=130, end=133, blind_s=blind_s)
+    assert (ruling.player, ruling.foul) == (player, False)
+
+
 def test_a_phantom_low_ball_never_makes_a_confident_foul(nine_ball):
     for _ in range(3):
         ruling = rule(nine_ball, "hit 2, rail 2", NINE | {"1": (90, 90)})

@@ -57,6 +57,8 @@ class KnownTable:
     last_shot: Shot | None = None
     lost_t: float | None = None  # when the view before this one ended
     interrupted: Shot | None = None  # and its last shot
+    blind_since: float | None = None  # while there is no view
+    blind_s: float = 0.0  # in all, since the last stroke
 
     def corrected(self, px: tuple[float, float], name: str) -> "KnownTable":
         """A person says that the ball at this place in the picture has this name."""
@@ -70,9 +72,11 @@ class KnownTable:
 def advance(table: KnownTable, observed: Observed) -> tuple[list[ShotSeen], KnownTable]:
     if isinstance(observed, ViewStart):
         pieces, names = replace(table.names, potted=()).named(numbered_pins(observed.pieces))
+        blind_s = table.blind_s + (0.0 if table.blind_since is None else max(observed.t - table.blind_since, 0.0))
+        table = replace(table, blind_since=None, blind_s=round(blind_s, 3))
         return [], replace(table, names=names, pieces=tuple(pieces), waiting=None, last_stroke=None)
     if isinstance(observed, ViewEnd):
-        return [], replace(table, lost_t=observed.t, interrupted=table.last_shot)
+        return [], replace(table, lost_t=observed.t, blind_since=observed.t, interrupted=table.last_shot)
     episode = observed.knowing(table.pieces, table.lessons)
     if earlier := before_a_jump(episode):
         shots, table = advance(table, earlier)
@@ -111,6 +115,7 @@ def _announced(table: KnownTable, changes: TableChanges, names: TableNames) -> t
     waiting, episode, shots = table.waiting or Waiting(), changes.scene.episode, []
     amends = waiting.stroke_since is not None
     if stroke := stroke_shot(changes, names):
+        stroke = stroke.model_copy(update={"blind_s": table.blind_s})
         provisional, since = _is_provisional(stroke, changes), waiting.stroke_since or episode.t
         waits = provisional and _may_wait(changes.scene, since)
         if not (amends and waits and table.last_stroke and _says_the_same(stroke, table.last_stroke)):
@@ -118,10 +123,10 @@ def _announced(table: KnownTable, changes: TableChanges, names: TableNames) -> t
         table = replace(table, last_stroke=stroke)
         if waits:
             return shots, replace(table, waiting=replace(waiting, stroke_since=since))
-        names = names.after_stroke(changes.scene, changes.pieces)
+        names, table = names.after_stroke(changes.scene, changes.pieces), replace(table, blind_s=0.0)
         if changes.stroke and not stroke.unseen:
             table = replace(table, lessons=table.lessons + lessons_of(changes.stroke))
-    later, last_stroke = _after_the_stroke(table.last_stroke, changes, names, amends)
+    later, last_stroke = _after_the_stroke(table, changes, names, amends)
     return shots + later, replace(
         table, names=names, pieces=tuple(changes.pieces), waiting=None, last_stroke=last_stroke
     )
@@ -154,16 +159,16 @@ def _may_wait(scene: TrackSet, since: float) -> bool:
 
 
 def _after_the_stroke(
-    stroke: Shot | None, changes: TableChanges, names: TableNames, announced: bool
+    table: KnownTable, changes: TableChanges, names: TableNames, announced: bool
 ) -> tuple[list[ShotSeen], Shot | None]:
     """A late drop or a handling, and the stroke that a ball on a pocket's lip may then still belong to."""
-    fallen = changes.fallen_unaided
+    stroke, fallen = table.last_stroke, changes.fallen_unaided
     if stroke and fallen and (dropped := _late_drop(stroke, fallen, changes.scene.episode)):
         return [ShotSeen(dropped, amends=True)], dropped
     if handling := handling_shot(changes, names):
         # What seemed a cue ball rolling out of sight, with nothing hit, has turned out to be in a hand.
         takes_back = announced and not changes.stroke and not (stroke and stroke.events)
-        return [ShotSeen(handling, takes_back)], None
+        return [ShotSeen(handling.model_copy(update={"blind_s": table.blind_s}), takes_back)], None
     return [], stroke
 
 

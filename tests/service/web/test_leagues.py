@@ -173,6 +173,8 @@ def test_a_second_thought_is_said_once_and_a_doubtful_win_is_provisional_until_i
     overlay.reload()
     expect(overlay.locator("#board")).to_contain_text("Ana")
     assert overlay.locator("#banner").inner_text() == ""
+    review = visit(f"{club.url}/review/{club.ok('GET', '/tables/1')['match']['id']}", PHONE)
+    expect(review.locator("#history")).to_contain_text("A second thought on shot 3: Ana potted the 3")
 
     detect(club, doubted(hit("5", "9"), hit("5", "9", "cue")))
     expect(console.locator("#second-thought")).to_be_empty()

@@ -1,4 +1,4 @@
-// What people have changed in the record, with what stood before.
+// What has been changed in the record, with what stood before.
 import { h } from "../lib/dom.js";
 import { changeText } from "../lib/words.js";
 

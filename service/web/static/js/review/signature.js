@@ -31,6 +31,9 @@ export function signatureFields() {
   );
 }
 
+/** @param {Schemas["MatchReport"]} report */
+const edits = (report) => report.changes.filter((change) => change.deed !== "second_thought").length;
+
 /**
  * Sends a signed change to the match as `shown`. `onDone` gets the reply, or nothing if the page was out of date.
  * Play may go on while a person thinks: if `stillFits` the match as it is now, the change is sent again.
@@ -44,7 +47,7 @@ export const signedWriter = (shown, onDone, stillFits) => async (item, route, me
   async function again(error) {
     if (error.status !== 409) throw error;
     const now = await get(`/matches/${shown.match.id}/report`);
-    if (now.changes.length !== shown.changes.length || !stillFits(now)) throw error;
+    if (edits(now) !== edits(shown) || !stillFits(now)) throw error;
     return writer(now.match)(signed, route, method);
   }
   const reply = await writer(shown.match)(signed, route, method)
