@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.figures import machine, markdown_table, write_figures
 from benchmarks.racks import Played, TrueEvening, evenings
@@ -29,11 +30,26 @@ PHANTOM_CHANCE = 0.9  # what the camera gives its phantom
 LONG_FRAME, COMPARED = 40, 10  # strokes
 LEAST_RECOVERED = 0.95
 
-Spoilt = tuple[int, list[Played], int]  # what is seen in place of the entries from one index up to another
+
+class Spoilt(NamedTuple):
+    """What is seen in place of the entries from one index up to another."""
+
+    start: int
+    seen: list[Played]
+    end: int
+    blind_s: float = 0.0
+
+    def followed_by(self, played: list[Played]) -> Iterator[Played]:
+        """A camera knows that it was blind, and says so up to the next stroke."""
+        yield from self.seen
+        blind_s = self.blind_s
+        for each in played:
+            yield replace(each, shot=each.shot.model_copy(update={"blind_s": blind_s})) if blind_s else each
+            blind_s *= each.shot.kind != "stroke"
 
 
 def dropped(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
-    return at, [], at + 1
+    return Spoilt(at, [], at + 1)
 
 
 def phantom(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
@@ -43,7 +59,7 @@ def phantom(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
     start = ((last.shot.end or 0) + (shot.start or 0)) / 2
     unreal = last.shot if placed else shot.model_copy(update={"after": shot.before, "start": start, "end": start + 1})
     told = {"kind": "stroke", "events": (), "stroke_chance": PHANTOM_CHANCE, "pins_after": unreal.pins_before}
-    return at - placed, [Played(unreal.model_copy(update=told))], at
+    return Spoilt(at - placed, [Played(unreal.model_copy(update=told))], at)
 
 
 def misnamed(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
@@ -54,7 +70,7 @@ def misnamed(played: list[Played], at: int, rng: random.Random) -> Spoilt | None
     if first == "cue" or not others:
         return None
     other = rng.choice(others)
-    return at, [replace(played[at], shot=shot.renamed({first: other, other: first}))], at + 1
+    return Spoilt(at, [replace(played[at], shot=shot.renamed({first: other, other: first}))], at + 1)
 
 
 def missed_pot(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
@@ -64,7 +80,7 @@ def missed_pot(played: list[Played], at: int, rng: random.Random) -> Spoilt | No
         return None
     pot = rng.choice(pots)
     events = tuple(event for event in shot.events if event is not pot)
-    return at, [replace(played[at], shot=shot.model_copy(update={"events": events}))], at + 1
+    return Spoilt(at, [replace(played[at], shot=shot.model_copy(update={"events": events}))], at + 1)
 
 
 def blinded(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
@@ -74,16 +90,7 @@ def blinded(played: list[Played], at: int, rng: random.Random) -> Spoilt | None:
         for index, each in enumerate(played)
         if (each.shot.end or 0) >= start and (each.shot.start or 0) <= start + BLIND_S
     ]
-    later = range(unseen[-1] + 1, len(played))
-    stroke = next((index for index in later if played[index].shot.kind == "stroke"), None)
-    if not unseen[0] or stroke is None:
-        return None
-    # A camera knows that it was blind, and says so up to the next stroke.
-    told = [
-        replace(each, shot=each.shot.model_copy(update={"blind_s": BLIND_S}))
-        for each in played[later.start : stroke + 1]
-    ]
-    return unseen[0], told, stroke + 1
+    return Spoilt(unseen[0], [], unseen[-1] + 1, BLIND_S) if unseen[0] else None
 
 
 FAULTS: dict[str, Callable[[list[Played], int, random.Random], Spoilt | None]] = {
@@ -128,16 +135,16 @@ def is_right(ruling: Ruling, truth: dict[str, object], names: tuple[str, ...]) -
 
 def trial(followed: Followed, spoilt: Spoilt, show: bool) -> Counter[str] | None:
     """None if the evening ends before it can be told."""
-    played, (start, seen, end) = followed.evening.played, spoilt
+    played, (start, seen, end, _) = followed.evening.played, spoilt
     later = [at for at in range(end, len(played)) if played[at].truth][:WATCHED]
     if len(later) < WITHIN:
         return None
     belief, marks, due = followed.beliefs[start], Counter(racks=1), later[WITHIN - 1]
-    entries = [*played[:start], *seen, *played[end : later[-1] + 1]]
+    entries = [*played[:start], *spoilt.followed_by(played[end : later[-1] + 1])]
     for id in range(start, len(entries)):
         belief = belief.after(id, entries[id].shot)
         marks["false_foul"] |= any(is_false_foul(ruling, entries[at]) for at, ruling in belief.rulings.items())
-        if entries[id] is played[due]:
+        if id - start - len(seen) == due - end:
             marks["asked"] = any(ruling.question for at, ruling in belief.rulings.items() if at >= start - 1)
             marks["recovered"] = is_in_step(followed, start, due, belief, id) and not marks["asked"]
     if show and (marks["false_foul"] or not marks["recovered"]):
