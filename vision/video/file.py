@@ -18,7 +18,10 @@ from vision.video.frame import Frame
 from vision.video.part import Damage, VideoPart
 from vision.video.thinning import Thinning
 
-AHEAD_BYTES = 28_000_000  # decoded pictures waiting: decoding goes on while the table is looked at
+# Decoding goes on while the table is looked at, for as long as there is memory for the pictures that wait.
+PICTURES_BYTES = 90_000_000
+HELD_PICTURES = 20  # the decoder and the analysis take as much memory as this many
+FEWEST_AHEAD = 2
 MOST_AHEAD = 96
 LONGEST_GAP_S = 3600.0  # parts whose stamps lie further apart than this are not on one clock
 
@@ -68,7 +71,8 @@ class VideoFile:
         self, start_s: float = 0.0, end_s: float = math.inf, thinning: Thinning | None = None
     ) -> Generator[Frame, None, None]:
         """The frames on show from `start_s` to `end_s`, in order. Every call reads the file anew."""
-        depth = min(max(AHEAD_BYTES // (self.size_wh[0] * self.size_wh[1] * 3 // 2), 2), MOST_AHEAD)
+        room = PICTURES_BYTES // (self.size_wh[0] * self.size_wh[1] * 3 // 2) - HELD_PICTURES
+        depth = min(max(room, FEWEST_AHEAD), MOST_AHEAD)
         reader = _ReadAhead(self._between(start_s, end_s, thinning), depth, thinning)
         self._readers.append(reader)
         try:
