@@ -11,18 +11,27 @@ RADIUS_ERROR = 0.05  # share by which a sure detection's radius is off
 # Radii gained over a picture's longer side, rightward and downward: about the cotangent of the camera's elevation.
 USUAL_SLOPES, SLOPE_SPREADS = np.array([0.0, 0.7]), np.array([0.5, 1.2])
 SMALLEST_BALL = 0.77  # of the size that the others give its place; an English cue ball has 0.94
+LARGEST_BALL = 2.0  # of that size, and of the next largest
+MANY_BALLS = 4  # a table seldom has so many spots, and only one ball
 CLEARLY_OFF = 2.5  # standard errors
 
 
 def of_one_size(balls: list[Detection], side_px: int) -> list[Detection]:
-    """Without those that are too small to be of one set with the rest."""
-    kept = list(balls)
+    """Without those that are too small to be of one set with the rest, or a lone one that is far too large."""
+    kept = [ball for ball in balls if not _is_a_head(ball, [other for other in balls if other is not ball], side_px)]
     while len(kept) > 1:
         misfits = [_misfit(ball, [other for other in kept if other is not ball], side_px) for ball in kept]
         if max(misfits) < CLEARLY_OFF:
             break
         kept.pop(int(np.argmax(misfits)))
     return kept
+
+
+def _is_a_head(thing: Detection, others: list[Detection], side_px: int) -> bool:
+    """It would make every ball seem a spot."""
+    if len(others) < MANY_BALLS or thing.radius_px < LARGEST_BALL * max(other.radius_px for other in others):
+        return False
+    return thing.radius_px > LARGEST_BALL * _expected_radius(thing, others, side_px)[0]
 
 
 def _misfit(ball: Detection, others: list[Detection], side_px: int) -> float:
