@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from referee.belief.branch import Branch
 from referee.belief.moves import (
-    GATHERED_BALLS,
     Move,
     as_touch,
     excuse,
     is_called,
+    is_gathering,
     is_nudge,
     is_settling,
     looked_at,
@@ -88,8 +88,8 @@ def _doubtful(game: AnyGame, world: World, shot: Shot, moves: list[Move], doubt:
     asking = ask(game, world, moves, doubt)
     if not shot.by_camera:
         return [replace(asking.with_step(asking.step.doubted(*asking.passing)), passing=())]
-    is_no_nudge = len(moves) >= GATHERED_BALLS or any(move.is_far for move in moves) or is_settling(world.state, shot)
-    if is_no_nudge or was_lawful(shot):
+    is_no_nudge = is_gathering(world, shot, moves) or any(move.is_far for move in moves)
+    if is_no_nudge or is_settling(world.state, shot) or was_lawful(shot):
         return [asking]
     touch = _touch(game, world, shot, moves)
     if not touch.step.ruling.foul:

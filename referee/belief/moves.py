@@ -129,11 +129,15 @@ def takes_cue_ball(moves: list[Move]) -> bool:
     return len(moves) == 1 and moves[0].ball == "cue" and moves[0].is_far
 
 
+def is_gathering(world: World, shot: Shot, moves: list[Move]) -> bool:
+    taken_off = len(world.sight.left) - len(shot.after) if shot.by_camera and shot.after else 0
+    return max(len(moves), taken_off) >= GATHERED_BALLS
+
+
 def excuse(game: AnyGame, world: World, shot: Shot, moves: list[Move]) -> str | None:
     """Why this handling is not to be called a foul out of hand."""
     last = world.state.last
-    taken_off = len(world.sight.left) - len(shot.after) if shot.by_camera and shot.after else 0
-    if max(len(moves), taken_off) >= GATHERED_BALLS:
+    if is_gathering(world, shot, moves):
         return f"several balls were moved: was the {game.unit} conceded, or were they put back?"
     if takes_cue_ball(moves):
         why = ": was a foul missed?" if last and not last.foul else ", which no ruling gave"

@@ -3,6 +3,8 @@
 import pytest
 
 from referee import Match, build_record, rule_record
+from referee.belief.following import Belief
+from referee.games import game_for
 from tests.referee.notation import NINE_RACK, new_match, play, seen, spread
 
 TABLE = spread(*"23456789")
@@ -143,6 +145,12 @@ def test_a_nudge_while_the_table_is_being_cleared_is_no_foul():
     match = after("hit 2, rail 2")
     handle(match, dict.fromkeys("346"))
     assert not handle(match, {"5": 36}, start=25, end=26).ruling.foul
+    belief = Belief.new(game_for(match.setup))
+    for id, entry in enumerate(match.log):
+        belief = belief.after(id, entry)
+    assert not any(
+        history.passages[-1].branch.step.ruling.foul for history in belief.histories
+    )  # nor can it become one
 
 
 def test_a_ball_that_was_nudged_is_no_sign_of_a_stroke_that_was_missed():
