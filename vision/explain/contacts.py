@@ -47,7 +47,7 @@ def clearance(striker: Track, struck: Track, radius_mm: float, step_s: float) ->
 
 def setting_off(struck: Track, tracks: list[Track], radius_mm: float, step_s: float) -> Hit | None:
     """The hit that moved a resting ball, if any ball was near enough."""
-    earlier = [track for track in tracks if track is not struck and track.start < struck.start + step_s / 2]
+    earlier = [track for track in tracks if track.start < struck.start + step_s / 2]
     scored = [
         (max(clearance(track, struck, radius_mm, step_s), 0), track.start, index) for index, track in enumerate(earlier)
     ]

@@ -119,8 +119,6 @@ def _turning_point(t: Floats, gaps: Floats, nearest: int) -> tuple[float, float]
     steps = np.maximum(np.diff(t), SHORTEST_STEP_S)
     for last_in in (nearest - 1, nearest):
         first_out = last_in + 1
-        if last_in < 0 or first_out >= len(t):
-            continue
         speed_in = (gaps[last_in - 1] - gaps[last_in]) / steps[last_in - 1] if last_in else 0.0
         more = first_out + 1 < len(t)
         speed_out = (gaps[first_out + 1] - gaps[first_out]) / steps[first_out] if more else 0.0

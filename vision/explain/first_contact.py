@@ -76,7 +76,7 @@ def _arrival(cue: Track, tracks: list[Track], radius_mm: float) -> float:
     speeds = strides / np.maximum(steps, 1e-3)
     # Its speed up to each blob, carried on to the next.
     within_reach = np.flatnonzero(gaps[1:-1] < speeds[:-1] * steps[1:] + radius_mm)
-    if not len(within_reach) or gaps[0] < strides[0] + radius_mm:
+    if not len(within_reach):
         return -np.inf
     index = int(within_reach[0])
     return float(cue.t[index + 1] + (gaps[index + 1] - radius_mm) / max(speeds[index], 1.0))

@@ -73,8 +73,7 @@ def _compare_looks(episode: Episode) -> tuple[list[Piece], list[Piece], list[Pie
 
 
 def _is_found_otherwise(pin: Piece, found: list[Piece]) -> bool:
-    lying = any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
-    return lying or any(other.trusted for other in _near(pin, found, SAME_PLACE_MM))
+    return any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
 
 
 def _seen_again(pin: Piece, again: Piece) -> Piece:
@@ -162,8 +161,6 @@ def fellings(changes: list[PinChange], tracks: list[Track], radius_mm: float) ->
             felled.append(Felling(change, by, t, nearest))
         elif toppled and change.t - toppled[-1].t < 3 * FALL_S:
             felled.append(Felling(change, toppled[-1].by, change.t))
-        elif change.before.score < PLAIN_SCORE:  # what was watched may have been its shadow
-            felled += _found_lying(change, tracks)
     return felled
 
 
@@ -184,14 +181,9 @@ def _passes(
     return sorted(passes, key=lambda entry: entry[:2])
 
 
-def _may_lie(change: PinChange, pin: Piece) -> bool:
-    """From overhead, the detector is never sure whether a pin stands."""
-    return pin.kind == "fallen_pin" or (change.before is not None and pin.novel and pin.score < PLAIN_SCORE)
-
-
 def _found_lying(change: PinChange, tracks: list[Track]) -> list[Felling]:
     """A pin that was never seen standing was felled by a ball that passed where it now lies."""
-    if change.after is None or not _may_lie(change, change.after):
+    if change.after is None or change.after.kind != "fallen_pin":
         return []
     gaps = {track: length(track.mm - change.after.mm) for track in tracks}
     passed = sorted(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.arrays import Floats, unit
+from vision.arrays import unit
 from vision.explain.assembly import StrokeHypothesis
 from vision.table import is_racked
 from vision.tracks.following import TrackSet
@@ -57,7 +57,7 @@ def _at_the_start(stroke: StrokeHypothesis, lead: Track) -> Signs:
         return {"opens the view": 1.0}
     if not lead.before:
         return {"from nowhere": 1.0}
-    shaft = _ramp(shaft_radii(episode, lead, _goal(stroke, lead)), SHAFT_RADII)
+    shaft = _ramp(shaft_radii(episode, lead, lead.mm[0] + lead.departure(scene.bed.radius_mm)), SHAFT_RADII)
     hand, body = _ramp(hand_share(episode, lead, scene.step_s), HAND_SHARES), body_share(episode, lead)
     went = lead.reach_mm > scene.bed.radius_mm  # aiming alone can seem to stir it
     address = went * _ramp(address_share(episode, lead), ADDRESS_SHARES)
@@ -77,13 +77,6 @@ def _is_blind_behind(scene: TrackSet, lead: Track) -> bool:
     """Whether a player who was down on the shot would be off the cloth, or was so before the episode began."""
     behind = lead.mm[0] - unit(lead.departure(scene.bed.radius_mm)) * ADDRESS_RADII.mean() * scene.bed.radius_mm
     return not scene.bed.holds(behind) or lead.start - scene.moments[0].t < HELD_S
-
-
-def _goal(stroke: StrokeHypothesis, lead: Track) -> Floats:
-    """A place on its first line. A slow ball's first blobs are pulled aside by whatever moved it."""
-    if stroke.hits and stroke.hits[0].striker is lead:
-        return stroke.hits[0].mm if stroke.hits[0].t < lead.t[1] else lead.mm[1]
-    return np.asarray(lead.mm[0] + lead.departure(stroke.scene.bed.radius_mm))
 
 
 def _of_the_others(scene: TrackSet, others: list[Track]) -> Signs:

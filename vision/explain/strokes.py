@@ -88,7 +88,7 @@ def _with_what_it_reached(scene: TrackSet, cue: Track, objects: list[Track]) -> 
     radius, step = scene.bed.radius_mm, scene.step_s
     moved = [track for track in objects if track.before and track.start > cue.start - cue.covered_s - 2 * step]
     unaided = [track for track in moved if not is_held(track) or coasts(track, radius)]
-    reached = [track for track in moved if clearance(cue, track, radius, step) < (1 if track in unaided else 0.3)]
+    reached = [track for track in moved if clearance(cue, track, radius, step) < 1]
     reached += _passing_it_on(scene, cue, unaided)
     unexplained = _unexplained(scene, cue, reached, unaided)
     seen = not unexplained and (bool(reached) or not cue.is_lost)

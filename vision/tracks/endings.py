@@ -60,8 +60,7 @@ def _is_still_in_view(track: Track, episode: Episode, step_s: float) -> bool:
     """As a blob on the bed, though the detector missed it. One that drops can leave a smear in the pocket's mouth."""
     bed, last = episode.bed, track.mm[-1]
     on_the_bed = bed.holds(last) and bed.pocket_distances(last).min() > MOUTH_RADII * bed.radius_mm
-    seen = track.quality[-TELLING_BLOBS:].max() > (0 if episode.cut_short else PLAIN)
-    return bool(on_the_bed and seen and track.t[-1] > episode.t - LAST_STEPS * step_s)
+    return bool(on_the_bed and track.t[-1] > episode.t - LAST_STEPS * step_s)
 
 
 def _leaps_aside(mm: Floats, velocity: Floats, bed: Bed) -> bool:

@@ -54,7 +54,5 @@ def _best_pocket(bed: Bed, offsets: Floats, velocity: Floats) -> tuple[int, floa
         if dx * vx + dy * vy > 0 and speed**2 / (2 * bed.slowing_mm_s2[0]) > gap - MOUTH_RADII * radius:
             miss = (dx * vy - dy * vx) / speed / (1.3 * radius + error_mm + 0.05 * gap)
             cost = min(cost, LEAST_EXIT_COST + 0.5 * miss**2 + min(UNSEEN_COST_PER_S * travel_s, 4 + 2 * travel_s))
-        elif speed > 0 and gap > 2 * radius:
-            cost += 2
         ways.append((pocket, cost, travel_s))
     return min(ways, key=lambda way: way[1])

@@ -26,7 +26,7 @@ from vision.tracks.tracklets import build_tracklets
 
 SAME_PLACE_RADII = 0.8  # a detection this near an unchanged ball is that ball
 UNMOVED_PX_RADII = 0.22  # a smaller shift is within the error of measuring a centre twice
-MOST_MISSES = 3  # clear looks without a detection: it was never a ball
+MOST_MISSES = 3  # clear looks without a detection: it was never a ball; twice as many, and it has gone
 NUDGE_RADII = 0.07  # about 2 mm; a lasting shift this large is real
 COVERED_S = 0.5  # a ball that was out of sight for this long was not seen to leave
 TAKEN_AWAY_S = 0.3  # a place that stood empty for this long was really left
@@ -114,7 +114,7 @@ def _has_dropped(piece: Piece, bed: Bed) -> bool:
 
 def _survives_a_miss(piece: Piece, history: PlaceHistory) -> bool:
     """For a ball whose place is unchanged. If that is vacant, it was only presumed to be under a player."""
-    return not history.is_vacant and (piece.misses + 1 < MOST_MISSES or (piece.score > 0.7 and piece.trusted))
+    return not history.is_vacant and piece.misses + 1 < MOST_MISSES * (1 + piece.trusted)
 
 
 def _sorted_out(tracks: list[Track], resting: list[Piece], episode: Episode) -> tuple[list[Piece], list[Track]]:

@@ -15,7 +15,6 @@ from vision.bed import Bed
 from vision.compiled import compiled
 from vision.tracks.chains import Chain, Departure, uncrossed
 from vision.tracks.exits import JUMP_MM_S, MOUTH_RADII, likeliest_exit
-from vision.tracks.track import PLAIN
 from vision.tracks.tracklets import FASTEST_MM_S, NO_TRACKLET, Tracklet, colour_cost, joined
 
 MOST_TRACKLETS = 700
@@ -92,10 +91,8 @@ def _ending_cost(bed: Bed, last_frames: float, chain: Chain) -> float:
     if blobs.found or (chain.source and chain.source.may_stay and not len(blobs.t)):
         return 0.0
     cost = min(likeliest_exit(bed, mm[-1], blobs.velocity(at_end=True)).cost, LOST_COST)
-    if t[-1] < last_frames or not len(blobs.t):
-        return cost
-    is_a_mark = blobs.quality.mean() < PLAIN and length(mm - mm[-1]).max() < 2 * bed.radius_mm
-    return cost if is_a_mark else min(cost, UNDETECTED_COST)
+    is_a_mark = length(mm - mm[-1]).max() < 2 * bed.radius_mm
+    return cost if t[-1] < last_frames or is_a_mark else min(cost, UNDETECTED_COST)
 
 
 def _source_end(source: Departure) -> list[float]:

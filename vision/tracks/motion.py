@@ -19,7 +19,7 @@ TELLING_BLOBS = 3  # the fewest that tell a speed
 def runs_free(track: Track, radius_mm: float, radii: float = FREE_RUN_RADII) -> bool:
     """Whether it was seen to roll, with nothing beside it."""
     clean = track.mm[track.quality > PLAIN]
-    origin = track.mm[:1] if track.exit and not is_held(track) else clean[:1]
+    origin = track.mm[:1] if track.exit else clean[:1]
     return bool(length(clean - origin).max(initial=0) > radii * radius_mm)
 
 

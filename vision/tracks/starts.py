@@ -78,14 +78,12 @@ def _from_rest(track: Track, source: Departure, episode: Episode, step_s: float)
             start = history.still_t + step_s / 2
         # A hand that lifts a ball hides it for a while before the cloth shows.
         clear_of_it = min(int(np.searchsorted(np.maximum.accumulate(ranges), radius)), len(t) - 1)
-        rolling_off_s = float(t[clear_of_it]) - start if ranges[0] < 3 * radius else 0.0
+        rolling_off_s = float(t[clear_of_it]) - start
         left_t = episode.left_at.get(piece, start)
         covered_s = max(start, left_t - rolling_off_s - step_s) - piece.intact_t
     else:
         start = max(history.still_t + step_s / 2, episode.moments[0].t)
         covered_s = max(start - piece.intact_t, 0.0) + history.crowding(start, start + SHORT_ROLL_S)
-        if len(t) and t[0] > start + SHORT_ROLL_S:  # never seen on its way
-            t, mm, quality = np.append(start + SHORT_ROLL_S, t), np.vstack([mm, mm]), np.append(0.0, quality)
     start = max(min(start, t[0] - 1e-4) if len(t) else start, episode.view_began - 1e-3)
     path = np.append(start, t), np.vstack([piece.mm, mm]), np.append(0.0, quality)
     unsure_s = float(np.clip(min(source.latest, *t[:1], np.inf) - start, 0.0, SHORT_ROLL_S))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.arrays import Flags, Floats, Indices, distance, length
+from vision.arrays import Flags, Floats, Indices, length
 from vision.compiled import compiled
 from vision.observe.blobs import NO_BLOBS
 from vision.observe.episode import Moment
@@ -19,7 +19,6 @@ FASTEST_MM_S = 14_000.0  # a hard break
 HUE_SPREAD = 0.42  # radians: how much a ball's colour turns as it rolls
 CONTRAST_SPREAD = 0.75  # and the log of how much it fades
 MOST_UNLIKE = 8.0  # cap on the cost of a colour mismatch: a stripe can show nothing but white
-STRAIGHT_BONUS = 0.35  # added to the quality of its blobs
 POOREST_QUALITY = 0.1  # of its best blob: a player's clothes give hundreds of short, poor tracklets
 SAME_COLOUR = 3.0
 SAME_PLACE_RADII = 1.6  # shade pulls a blob this far off its ball, and no other ball can be as near
@@ -77,19 +76,12 @@ def build_tracklets(moments: list[Moment], found: list[Piece], radius_mm: float)
         Tracklet(
             t[rows],
             mm[rows],
-            quality[rows] + STRAIGHT_BONUS * _runs_straight(mm[rows], quality[rows], radius_mm),
+            quality[rows],
             colour[rows],
             found[rows[-1] - first_found] if rows[-1] >= first_found else None,
         )
         for rows in (order[starts[index] : ends[index]] for index in np.flatnonzero(promising))
     ]
-
-
-def _runs_straight(mm: Floats, quality: Floats, radius_mm: float) -> bool:
-    """Only a rolling ball holds a line for long, however poorly it shows against the cloth."""
-    if len(mm) < 6 or (chord := distance(mm[0], mm[-1])) < 6 * radius_mm:
-        return False
-    return bool(chord > 0.93 * length(np.diff(mm, axis=0)).sum() and 0.15 < np.median(quality) < 0.7)
 
 
 @compiled

@@ -66,6 +66,12 @@ def test_a_ball_that_stops_in_the_place_of_another_is_not_that_one():
     assert sorted((each.before.mm[0], each.after.mm[0]) for each in scene.tracks) == [(500, 904), (900, 1400)]
 
 
+@pytest.mark.parametrize(("misses", "stays"), [(3, True), (5, False)])
+def test_a_ball_that_look_after_look_fails_to_find_in_the_open_has_gone(misses, stays):
+    scene = follow(episode([replace(piece((400, 32), "cue"), misses=misses)], [], lambda t: []))
+    assert len(scene.resting) == stays
+
+
 def test_a_shadow_that_runs_ahead_of_a_ball_into_a_pocket_is_not_a_second_ball():
     def blobs_at(t):
         ball = np.array([1640, 900]) + (t - 1) * np.array([900, -900])

@@ -76,13 +76,6 @@ def test_a_ball_that_only_rolls_away_from_beside_a_pin_did_not_fell_it():
     assert fellings(shifted_pins(seen, follow_pins(seen)[0]), [cue], R) == []
 
 
-def test_a_pin_that_falls_onto_the_shadow_that_was_taken_for_it_has_fallen():
-    shadow = replace(piece(PLACE, "brown"), kind="pin", score=0.7)
-    seen = episode(shadow, [replace(shadow, novel=True)])
-    red = track("red", (0.5, 1300, PLACE[1] + 90), (1.5, 2100, PLACE[1] + 90))
-    assert [felling.by for felling in fellings(shifted_pins(seen, follow_pins(seen)[0]), [red], R)] == [[red]]
-
-
 def test_a_pin_that_plainly_changed_as_a_ball_passed_a_little_wide_may_have_fallen():
     pin = replace(piece(PLACE, "brown"), kind="pin")
     seen = episode(pin, [replace(pin, mm=pin.mm - (0, 13), novel=True)], left=True)
