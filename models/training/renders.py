@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from models.appearance import CROP_RADIUS_PX, crop
-from models.detector import KINDS
+from models.detector import KINDS, rescale
 from models.looks import BALL_SETS, LOOKS
 from models.scene.stills.patches import BallLabel, Still, render_crop, render_tile
 from models.training.pictures import IGNORED, Picture
@@ -15,6 +15,7 @@ from models.training.pictures import IGNORED, Picture
 SHARD = 500
 TILE_PX = 160
 TILE_RADIUS_PX = 8.0
+RENDERED_SIDES_PX = (160, 160, 160, 112, 88)  # a far table in a small picture is enlarged before it is looked at
 CLOSE_UP_PX = 48
 CLOSE_UP_RADIUS_PX = 12.0  # larger balls are scaled down to this, as the reader would
 CLOSE_UP_SCHEMES = 4 * ("classic",) + 2 * ("tv", "black_ended", "snooker") + ("tv, purple 5",)
@@ -42,9 +43,18 @@ def rendered(
 
 def tile(seed: int) -> Picture:
     """A patch of a table and whatever stands on it."""
-    still = render_tile(seed, TILE_PX, TILE_RADIUS_PX)
+    side_px = RENDERED_SIDES_PX[seed % len(RENDERED_SIDES_PX)]
+    still = render_tile(seed, side_px, TILE_RADIUS_PX * side_px / TILE_PX)
     balls, pins = [ball for ball in still.balls if ball.visible], [pin for pin in still.pins if pin.visible]
-    return _labelled(replace(still, balls=balls, pins=pins))
+    return _enlarged(_labelled(replace(still, balls=balls, pins=pins)), TILE_PX / side_px)
+
+
+def _enlarged(picture: Picture, scale: float) -> Picture:
+    things = picture.things.copy()
+    things[:, :2] = (things[:, :2] + 0.5) * scale - 0.5
+    things[:, 2] *= scale
+    bgr = rescale(picture.bgr, scale)
+    return replace(picture, bgr=bgr, things=things, ball_radius_px=picture.ball_radius_px * scale)
 
 
 def close_up(seed: int) -> Picture:
@@ -72,7 +82,7 @@ def _labelled(still: Still) -> Picture:
     rows = np.array(things, float).reshape(-1, 4)
     rows[np.array(visible) < VISIBLE_TO_FIND, 3] = IGNORED
     named = tuple((look,) if share >= VISIBLE_TO_NAME else () for look, share in zip(looks, visible, strict=True))
-    radius = float(np.median([ball.radius_px for ball in still.balls] or [TILE_RADIUS_PX]))
+    radius = float(np.median([ball.radius_px for ball in still.balls] or [TILE_RADIUS_PX * len(still.bgr) / TILE_PX]))
     return Picture(still.bgr, rows, named, radius, exact=True)
 
 

@@ -164,13 +164,16 @@ def test_a_ball_that_the_labeller_missed_is_excused(tables):
     assert (excused[:, 3] == IGNORED).all()
 
 
-def test_the_shipped_weights_hold_their_figures_on_unseen_renders(tables):
-    figures = evaluate(WEIGHTS, tables)
+@pytest.mark.parametrize(("enlarged", "look", "centre_error"), [(False, 0.88, 0.065), (True, 0.75, 0.08)])
+def test_the_shipped_weights_hold_their_figures_on_unseen_renders(enlarged, look, centre_error):
+    sides = renders.RENDERED_SIDES_PX
+    seeds = [seed for seed in range(10**9, 10**9 + 250) if (sides[seed % len(sides)] < renders.TILE_PX) == enlarged]
+    figures = evaluate(WEIGHTS, [renders.tile(seed) for seed in seeds])
     assert figures["recall"] > 0.9
     assert figures["precision"] > 0.95
     assert figures["kind"] > 0.97
-    assert figures["look"] > 0.88
-    assert figures["centre_error_radii"] < 0.065
+    assert figures["look"] > look
+    assert figures["centre_error_radii"] < centre_error
 
 
 def test_the_shipped_weights_are_small_and_can_be_fine_tuned():

@@ -13,6 +13,7 @@ NARROWEST_VIEW_RADII = 2.5  # and at least one whole ball
 SIZE_STEP = 2.0  # one look covers 0.6 to 1.6 of its size, so looks this far apart overlap
 USUAL_SIZES = (0.6, 1.6)  # of the median radius
 POSSIBLE_SIZES = (0.3, 3.5)  # from a camera at the rail, near balls are this much larger than far ones
+PIN_SCORE = 0.3  # from overhead a standing pin is a small disc, and about one in six scores under a half
 CERTAIN_SCORE = 0.9  # what a ball of an unusual size must score
 
 
@@ -60,7 +61,7 @@ def _sizes_to_try(detector: Detector, bgr: Image) -> list[float]:
 
 
 def _sure(detector: Detector, bgr: Image, radius_px: float) -> list[Detection]:
-    return [d for d in detector.find(bgr, radius_px) if d.score >= SURE_SCORE]
+    return [d for d in detector.find(bgr, radius_px) if d.score >= (SURE_SCORE if d.kind == "ball" else PIN_SCORE)]
 
 
 def _clear_balls(bgr: Image, look: list[Detection]) -> list[Detection]:

@@ -41,6 +41,17 @@ def cloth_marks(rng: Random, table: TableShape, middle: Point, reach: float) -> 
     return marks
 
 
+def lines_through(rng: Random, table: TableShape, spot: Point) -> list[Stain]:
+    """A spot on a line across the table, where another line may branch off, as the D does."""
+    colour, opacity, width = shade_of("white", rng), rng.uniform(0.2, 0.8), rng.uniform(0.7, 2)
+    (x, y), branch = spot, rng.choice([0, -200, 200])
+    return [
+        line((x, 0), (x, table.width), width, colour, opacity),
+        line(spot, (min(max(x + branch, 0), table.length), y), width, colour, opacity),
+        line(spot, spot, rng.uniform(2, 6), colour, opacity),
+    ]
+
+
 def _template(rng: Random, apex: Point, pitch: float) -> list[Stain]:
     turn, colour = rng.uniform(0, math.tau), shade_of(rng.choice(["black", "black", "white"]), rng)
     width, opacity = rng.uniform(3, 12), rng.uniform(0.2, 0.95)

@@ -12,13 +12,15 @@ from models.scene.drawing.camera import Pinhole, looking_at, project
 from models.scene.drawing.props import any_pin_style, triangle
 from models.scene.drawing.shapes import Rod, Sphere
 from models.scene.drawing.venue import dark_venue, random_cloth, random_venue
-from models.scene.stills.clutter import cloth_marks, lettering, people_and_chalk, scatter
+from models.scene.stills.clutter import cloth_marks, lettering, lines_through, people_and_chalk, scatter
 from models.scene.stills.degrade import degrade, exposed_for_the_room
 from models.scene.table import TABLES, TableShape, beyond_noses, nearest_pocket, pocket_point
 from models.scene.vectors import UP, ZERO, Picture, Point, Vec, along, heading, mix, raised, scaled, vec
 
 SCHEME_WEIGHTS = {"classic": 30, "tv": 17, "black_ended": 15, "snooker": 18, "english": 6, "skittles": 17}
-OVERHEAD_SHARE = 0.4
+OVERHEAD_SHARE = 0.3
+PACK_SHARE = 0.55  # of tables: packs are where balls are missed
+ON_A_LINE_SHARE = 0.3  # of tables, with a spot on a line; half of those are under a ball, as the green's is
 SNOOKER_ON_GREEN = 0.6
 CAMOUFLAGE_SHARE = 0.14  # of tables, on which the cloth has nearly the colour of a ball
 FAINT_SHADOW_SHARE = 0.25
@@ -60,7 +62,7 @@ def render_tile(seed: int, size_px: int = 192, ball_radius_px: float = 7.0) -> S
     radius_px = ball_radius_px * rng.triangular(0.6, 1.6, 0.9)
     scheme = rng.choices(list(SCHEME_WEIGHTS), list(SCHEME_WEIGHTS.values()))[0]
     stage = _Stage(rng, scheme, size_px, radius_px, overhang_radii=4.0)
-    if stage.scheme != "skittles" and rng.random() < 0.35:
+    if stage.scheme != "skittles" and rng.random() < PACK_SHARE:
         stage.add_cluster()
     if rng.random() < 0.3:
         stage.add_ball_in_jaws()
@@ -167,6 +169,7 @@ class _Stage:
         apex, turn = raised(scatter(rng, self.middle, 0.6 * self.reach), 0), rng.randrange(4) * math.pi / 2
         looseness, share = rng.choice([0, 0, 0.1, 0.5]), rng.choice([1, 1, 0.8, 0.5])
         pitch, diamond = self.radius * (2.002 + looseness), rng.random() < 0.35
+        name = "red" if self.scheme == "snooker" else None
         if not looseness and rng.random() < 0.2:
             self.props += triangle(rng, apex, turn, self.radius)
         for one in range(3 if diamond else 5):
@@ -175,7 +178,9 @@ class _Stage:
                     along(apex, heading(turn + math.pi / 6), one * pitch), heading(turn - math.pi / 6), other * pitch
                 )
                 if rng.random() < share:
-                    self.add_ball(scatter(rng, place[:2], looseness * self.radius / 2), may_move=False)
+                    self.add_ball(scatter(rng, place[:2], looseness * self.radius / 2), name, may_move=False)
+        if name:
+            self.add_ball(along(apex, heading(turn), -2.05 * self.radius)[:2], "pink", may_move=False)
 
     def add_pin(self, place: Point, name: str) -> None:
         base, top = self.pin_style.ends(place, self.rng.uniform(0, math.tau), float(self.rng.random() < 0.35))
@@ -203,6 +208,10 @@ class _Stage:
             solids += self.pin_style.rods(name, base, top, owner)
         if busy:
             canvas.stain(cloth_marks(rng, self.table, self.middle, self.reach))
+            if self.balls and rng.random() < ON_A_LINE_SHARE:
+                hard_to_see = [ball for name, ball in self.balls if name in self.camouflaged]
+                ball = rng.choice(hard_to_see or [ball for _, ball in self.balls])
+                canvas.stain(lines_through(rng, self.table, rng.choice([ball.centre[:2], self.middle])))
             if rng.random() < 0.15:
                 lettering(canvas, rng, self.radius_px)
             solids += self._people()
