@@ -31,6 +31,7 @@ from vision.observe.pieces import (
     colour_at,
     discs,
     footprints,
+    is_bare_cloth,
     may_be_a_fixture,
     read_again,
     read_pieces,
@@ -284,7 +285,8 @@ class Observer:
             ],
             bool,
         )
-        return list(compress(found, ~are_shadows(places, colours, self._background.cloth, plain)))
+        kept = compress(found, ~are_shadows(places, colours, self._background.cloth, plain))
+        return [piece for piece in kept if not is_bare_cloth(piece)]
 
     def _in_context(self, piece: Piece, place: Floats, crowded: float) -> Piece:
         x, y, reach = round(place[0]), round(place[1]), max(round(0.6 * place[2]), 1)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.naming import Appearance
-from vision.arrays import Bytes, Flags, Floats
+from vision.arrays import Bytes, Flags, Floats, length
 from vision.bed import Bed
 from vision.compiled import compiled
 from vision.observe.background import Background
@@ -27,6 +27,8 @@ HOLE_RADII = 2.6  # from a pocket's middle: as far as its hole seems to reach
 SUNK_SHARE = 0.2  # of a ball's rim on cloth: with less, it has dropped
 HEAPED_SHARE = 0.45  # and with less than this it may lie on others, at the front of a full pocket
 PLAIN_SCORE = 0.95  # the detector gives this to nearly every ball in the open, and to no net or leather
+CAMOUFLAGED_SCORE = 0.7  # such a ball scores over 0.8, and a speck under 0.6
+CLOTH_LEVELS = 10.0  # a mean colour this near the cloth's
 STICKER_RADII = 0.72  # balls measure 0.8 to 1.2 of their size, and a spot sticker is half a ball wide
 SHADOW_RADII = 1.6  # a ball's footprint with its shadow
 
@@ -57,6 +59,11 @@ def is_pocketed(piece: Piece, bed: Bed) -> bool:
 
 def _is_at_a_hole(piece: Piece, bed: Bed) -> bool:
     return bool(bed.pocket_distances(piece.mm).min() < HOLE_RADII * bed.radius_mm)
+
+
+def is_bare_cloth(piece: Piece) -> bool:
+    """A speck beside a shadow passes for the highlight and the shade of a ball of the cloth's own colour."""
+    return piece.score < CAMOUFLAGED_SCORE and bool(length(piece.colour) < CLOTH_LEVELS)
 
 
 def may_be_a_fixture(piece: Piece, bed: Bed) -> bool:

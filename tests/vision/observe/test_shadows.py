@@ -3,6 +3,7 @@ import pytest
 
 from models.detector import Detection
 from vision.observe.detection import without_shadows
+from vision.observe.pieces import Piece, is_bare_cloth
 from vision.observe.shadows import are_shadows
 
 CLOTH = np.array([140, -35, -75], np.float32)
@@ -26,3 +27,8 @@ def test_of_two_pins_side_by_side_the_one_like_the_cloth_is_a_shadow():
         Detection(x, y, 8, score, "pin") for x, y, score in ((100, 100, 0.5), (100, 120, 0.7), (250, 100, 0.7))
     )
     assert without_shadows([shadow, pin, alone], picture, 9.0) == [pin, alone]
+
+
+@pytest.mark.parametrize(("score", "colour", "bare"), [(0.5, 2, True), (0.85, 2, False), (0.5, 30, False)])
+def test_a_doubtful_ball_with_the_colour_of_the_cloth_is_a_speck(score, colour, bare):
+    assert is_bare_cloth(Piece("ball", np.zeros(2), np.zeros(2), 12.0, score, np.full(3, colour))) == bare
