@@ -67,13 +67,19 @@ def _compare_looks(episode: Episode) -> tuple[list[Piece], list[Piece], list[Pie
             found.remove(again)
             unchanged.append(_seen_again(pin, again))
         elif pin.trusted:
-            is_disturbed = not intact and (left or _is_found_otherwise(pin, found))
+            is_disturbed = not intact and (left or _is_found_otherwise(pin, found) or _is_run_over(pin, episode))
             (disturbed if is_disturbed else unchanged).append(pin)
     return unchanged, disturbed, found
 
 
 def _is_found_otherwise(pin: Piece, found: list[Piece]) -> bool:
     return any(_is_fallen(pin, other) for other in _near(pin, found, 2 * PIN_LENGTH_MM))
+
+
+def _is_run_over(pin: Piece, episode: Episode) -> bool:
+    """A ball that stops where a pin stood lets no cloth show there."""
+    balls = [piece for piece in episode.found if piece.kind == "ball" and piece.novel]
+    return bool(_near(pin, balls, episode.bed.radius_mm + PIN_RADIUS_MM))
 
 
 def _seen_again(pin: Piece, again: Piece) -> Piece:

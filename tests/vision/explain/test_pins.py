@@ -38,6 +38,15 @@ def test_a_pin_that_changed_as_a_ball_reached_it_fell_though_it_looks_upright(si
     assert changes == []  # or, with no ball near, it would be taken as touched by hand
 
 
+@pytest.mark.parametrize(("short_mm", "fell"), [(20, True), (90, False)])
+def test_a_pin_has_fallen_if_a_ball_stops_where_it_stood_but_not_if_one_hides_it(short_mm, fell):
+    pin = replace(piece(PLACE, "brown"), kind="pin", intact_t=1.4)
+    red = track("red", (0.5, 1300, PLACE[1]), (1.5, PLACE[0] - short_mm, PLACE[1]))
+    seen = episode(pin, [replace(red.after, novel=True)])
+    seen.moments[-1].readings[0, SAME] = 0
+    assert [felling.by for felling in fellings(follow_pins(seen)[1], [red], R)] == [[red]] * fell
+
+
 def test_a_pin_too_many_never_falls_however_often_it_is_seen():
     shadow = replace(piece(PLACE), kind="fallen_pin", trusted=False)
     (shadow,), _ = follow_pins(episode(shadow, [replace(shadow, name="black", trusted=True)]))
