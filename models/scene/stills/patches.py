@@ -209,9 +209,7 @@ class _Stage:
         if busy:
             canvas.stain(cloth_marks(rng, self.table, self.middle, self.reach))
             if self.balls and rng.random() < ON_A_LINE_SHARE:
-                hard_to_see = [ball for name, ball in self.balls if name in self.camouflaged]
-                ball = rng.choice(hard_to_see or [ball for _, ball in self.balls])
-                canvas.stain(lines_through(rng, self.table, rng.choice([ball.centre[:2], self.middle])))
+                canvas.stain(lines_through(rng, self.table, self._any_spot()))
             if rng.random() < 0.15:
                 lettering(canvas, rng, self.radius_px)
             solids += self._people()
@@ -221,6 +219,11 @@ class _Stage:
         pins = [self._pin_label(canvas, owner, *pin) for owner, pin in enumerate(self.pins, FIRST_PIN_OWNER)]
         colours = exposed_for_the_room(canvas.colours, rng) if dark_room else canvas.colours
         return Still(degrade(colours, rng, self.radius_px), self.scheme, balls, pins)
+
+    def _any_spot(self) -> Point:
+        hard_to_see = [ball for name, ball in self.balls if name in self.camouflaged]
+        ball = self.rng.choice(hard_to_see or [ball for _, ball in self.balls])
+        return self.rng.choice([ball.centre[:2], self.middle])
 
     def _people(self) -> list[Rod]:
         cue_ball = next((ball.centre[:2] for name, ball in self.balls if name == "cue"), None)
